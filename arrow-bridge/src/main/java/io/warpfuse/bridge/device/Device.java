@@ -1,0 +1,33 @@
+package io.warpfuse.bridge.device;
+
+import io.warpfuse.compiler.abi.Operator;
+
+/** A GPU, or the host back end. Safe for many threads. Every failure is a {@link DeviceException}. */
+public interface Device extends AutoCloseable {
+    /** For people, such as "NVIDIA H100 80GB HBM3" or "host back end". */
+    String name();
+
+    boolean isGpu();
+
+    /** False once an error has ruined the context for this process. */
+    boolean usable();
+
+    /** Pinned memory from a capped pool. Kernels can address it too, at the same address. */
+    Memory allocateHost(long bytes);
+
+    /** Device memory from a capped pool. */
+    Memory allocateDevice(long bytes);
+
+    Stream openStream();
+
+    /**
+     * Compiles a row function, links it with an operator and loads it, each step through its cache. Blocks, and
+     * does the work once however many threads ask.
+     *
+     * @param recursive whether the code can recurse, and so needs a stack beyond its static frames
+     */
+    Kernel kernel(String rowSource, Operator operator, boolean recursive);
+
+    @Override
+    void close();
+}

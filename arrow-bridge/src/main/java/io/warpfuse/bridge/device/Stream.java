@@ -1,0 +1,22 @@
+package io.warpfuse.bridge.device;
+
+/** Work that runs in order, apart from the caller. One task owns it. Host addresses must be pinned memory. */
+public interface Stream extends AutoCloseable {
+    void copyToDevice(long deviceAddress, long hostAddress, long bytes);
+
+    void copyToHost(long hostAddress, long deviceAddress, long bytes);
+
+    /**
+     * Starts one thread for each row.
+     *
+     * @param launch the bytes of {@code struct Launch} in {@code launch.cuh}; read before this returns
+     */
+    void launch(Kernel kernel, int threads, byte[] launch);
+
+    /** Blocks, without spinning a core, until all work so far is done. */
+    void await();
+
+    /** Waits for outstanding work first, so that its memory can be reused. */
+    @Override
+    void close();
+}

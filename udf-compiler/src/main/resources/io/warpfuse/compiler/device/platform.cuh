@@ -1,0 +1,95 @@
+// All that differs between a GPU and the host back end.
+#pragma once
+
+typedef signed char i8;
+typedef unsigned char u8;
+typedef short i16;
+typedef unsigned short u16;
+typedef int i32;
+typedef unsigned int u32;
+typedef long long i64;
+typedef unsigned long long u64;
+
+#define WF_BLOCK_THREADS 128
+#define WF_LANES 32
+
+#if defined(__CUDACC__)
+
+#define WF_DEVICE __device__
+#define WF_INLINE static __device__ __forceinline__
+#define WF_FUNCTION static __device__
+#define WF_OUTLINE static __device__ __noinline__
+
+// Shared memory is as near as a GPU has to thread-local variables, and cannot alias the heap.
+#define WF_PER_THREAD(type, name) static __shared__ type name[WF_BLOCK_THREADS]
+#define WF_MINE(name) name[threadIdx.x]
+#define WF_ASSUME_GLOBAL(pointer) __builtin_assume(__isGlobal(pointer))
+
+#define WF_OPERATOR(body)                                                                                      \
+  extern "C" __global__ void __launch_bounds__(WF_BLOCK_THREADS) wf_operator(const __grid_constant__ Launch launch) { \
+    u32 thread = blockIdx.x * WF_BLOCK_THREADS + threadIdx.x;                                                  \
+    if (thread < launch.count) body(launch, thread);                                                           \
+  }
+
+// One row a thread and no barriers, so a row may simply stop. A trap would ruin the context.
+[[noreturn]] WF_INLINE void wf_stop_row() {
+  asm volatile("exit;" ::: "memory");
+  __builtin_unreachable();
+}
+
+WF_INLINE u64 wf_fetch_add(u64* counter, u64 amount) { return atomicAdd(counter, amount); }
+
+WF_INLINE u32 wf_stack_pointer() {
+  u64 pointer;
+  asm volatile("stacksave.u64 %0;" : "=l"(pointer));
+  return (u32)pointer;
+}
+
+WF_INLINE i32 wf_leading_zeros32(i32 x) { return __clz(x); }
+WF_INLINE i32 wf_leading_zeros64(i64 x) { return __clzll(x); }
+WF_INLINE i32 wf_count_bits64(i64 x) { return __popcll((u64)x); }
+WF_INLINE i64 wf_multiply_high(i64 x, i64 y) { return __mul64hi(x, y); }
+WF_INLINE i32 wf_float_bits(float x) { return __float_as_int(x); }
+WF_INLINE i64 wf_double_bits(double x) { return __double_as_longlong(x); }
+WF_INLINE float wf_bits_float(i32 x) { return __int_as_float(x); }
+WF_INLINE double wf_bits_double(i64 x) { return __longlong_as_double(x); }
+
+#else
+
+#include <math.h>
+#include <setjmp.h>
+
+#define WF_DEVICE
+#define WF_INLINE static inline
+#define WF_FUNCTION static
+#define WF_OUTLINE static __attribute__((noinline))
+
+#define WF_PER_THREAD(type, name) static thread_local type name
+#define WF_MINE(name) name
+#define WF_ASSUME_GLOBAL(pointer)
+
+extern thread_local jmp_buf wf_next_row;
+
+#define WF_OPERATOR(body)                                                                   \
+  thread_local jmp_buf wf_next_row;                                                         \
+  extern "C" __attribute__((visibility("default"))) void wf_operator(const Launch* launch) { \
+    for (volatile u32 thread = 0; thread < launch->count; thread = thread + 1) {            \
+      if (!_setjmp(wf_next_row)) body(*launch, thread);                                     \
+    }                                                                                       \
+  }
+
+[[noreturn]] WF_INLINE void wf_stop_row() { _longjmp(wf_next_row, 1); }
+
+WF_INLINE u64 wf_fetch_add(u64* counter, u64 amount) { return __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED); }
+WF_INLINE u32 wf_stack_pointer() { return (u32)(u64)__builtin_frame_address(0); }
+
+WF_INLINE i32 wf_leading_zeros32(i32 x) { return x == 0 ? 32 : __builtin_clz((u32)x); }
+WF_INLINE i32 wf_leading_zeros64(i64 x) { return x == 0 ? 64 : __builtin_clzll((u64)x); }
+WF_INLINE i32 wf_count_bits64(i64 x) { return __builtin_popcountll((u64)x); }
+WF_INLINE i64 wf_multiply_high(i64 x, i64 y) { return (i64)((__int128)x * y >> 64); }
+WF_INLINE i32 wf_float_bits(float x) { return __builtin_bit_cast(i32, x); }
+WF_INLINE i64 wf_double_bits(double x) { return __builtin_bit_cast(i64, x); }
+WF_INLINE float wf_bits_float(i32 x) { return __builtin_bit_cast(float, x); }
+WF_INLINE double wf_bits_double(i64 x) { return __builtin_bit_cast(double, x); }
+
+#endif
