@@ -1,0 +1,117 @@
+package io.warpfuse.spark.udf;
+
+import io.warpfuse.compiler.abi.Row;
+import io.warpfuse.compiler.abi.RowFunction;
+import io.warpfuse.spark.udf.Code.Value;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.apache.spark.sql.types.StructType;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.commons.GeneratorAdapter;
+import org.objectweb.asm.commons.Method;
+
+/**
+ * The class file of a signature's row function. The same signature always gives the same bytes.
+ *
+ * <p>Its constructor takes the function and an array of the schemas, and keeps each in a final field.
+ */
+final class Glue {
+    static final String NAME = "io.warpfuse.generated.UdfGlue";
+
+    private static final Type TYPE = Type.getObjectType(NAME.replace('.', '/'));
+    private static final Type SCHEMA = Type.getType(StructType.class);
+
+    private final List<StructType> schemas = new ArrayList<>();
+    private final Type function;
+    private final byte[] bytes;
+
+    Glue(Signature signature) {
+        function = Type.getObjectType("scala/Function" + signature.arguments().size());
+        ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_FRAMES) {
+            // Where two classes meet, the code treats the value as an Object, so no class needs loading.
+            @Override
+            protected String getCommonSuperClass(String first, String second) {
+                return Code.OBJECT.getInternalName();
+            }
+        };
+        writer.visit(
+                Opcodes.V17,
+                Opcodes.ACC_PUBLIC | Opcodes.ACC_FINAL | Opcodes.ACC_SUPER,
+                TYPE.getInternalName(),
+                null,
+                Code.OBJECT.getInternalName(),
+                new String[] {Type.getInternalName(RowFunction.class)});
+        writeApply(writer, signature);
+        writeConstructor(writer);
+        writer.visitEnd();
+        bytes = writer.toByteArray();
+    }
+
+    byte[] bytes() {
+        return bytes.clone();
+    }
+
+    List<StructType> schemas() {
+        return List.copyOf(schemas);
+    }
+
+    private void writeApply(ClassWriter writer, Signature signature) {
+        GeneratorAdapter method = begin(writer, "apply", Type.getType(Row.class));
+        Code code = new Code(method);
+        int arity = signature.arguments().size();
+        List<Value> operands = new ArrayList<>(List.of(code.field(TYPE, "function", function)));
+        for (int column = 0; column < arity; column++) {
+            ArgumentEmitter emitter = new ArgumentEmitter(code, column, schema -> schemaField(code, schema));
+            operands.add(emitter.emit(signature.arguments().get(column)));
+        }
+        Type[] parameters = Collections.nCopies(arity, Code.OBJECT).toArray(Type[]::new);
+        Member apply = new Member(
+                Member.Kind.INTERFACE,
+                function.getInternalName(),
+                "apply",
+                Type.getMethodDescriptor(Code.OBJECT, parameters));
+        new ResultEmitter(code).emit(signature.result(), code.call(apply, operands));
+        method.returnValue();
+        method.endMethod();
+    }
+
+    private Value schemaField(Code code, StructType schema) {
+        schemas.add(schema);
+        return code.field(TYPE, "schema" + (schemas.size() - 1), SCHEMA);
+    }
+
+    private void writeConstructor(ClassWriter writer) {
+        GeneratorAdapter method = begin(writer, "<init>", Code.OBJECT, Type.getType(StructType[].class));
+        method.loadThis();
+        method.invokeConstructor(Code.OBJECT, new Method("<init>", "()V"));
+        method.loadThis();
+        method.loadArg(0);
+        method.checkCast(function);
+        initialize(writer, method, "function", function);
+        for (int i = 0; i < schemas.size(); i++) {
+            method.loadThis();
+            method.loadArg(1);
+            method.push(i);
+            method.arrayLoad(SCHEMA);
+            initialize(writer, method, "schema" + i, SCHEMA);
+        }
+        method.returnValue();
+        method.endMethod();
+    }
+
+    private static void initialize(ClassWriter writer, GeneratorAdapter constructor, String field, Type type) {
+        writer.visitField(Opcodes.ACC_PRIVATE | Opcodes.ACC_FINAL, field, type.getDescriptor(), null, null)
+                .visitEnd();
+        constructor.putField(TYPE, field, type);
+    }
+
+    private static GeneratorAdapter begin(ClassWriter writer, String name, Type... parameters) {
+        Method method = new Method(name, Type.VOID_TYPE, parameters);
+        GeneratorAdapter generator = new GeneratorAdapter(Opcodes.ACC_PUBLIC, method, null, null, writer);
+        generator.visitCode();
+        return generator;
+    }
+}

@@ -1,0 +1,61 @@
+package io.warpfuse.spark.udf;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.warpfuse.compiler.abi.RowFunction;
+import java.util.Objects;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * The glue classes of this JVM, by context class loader and signature. The compiler keys its profiles by class, so
+ * every task must get the same one.
+ *
+ * <p>A class refers to its loader, which would keep a weak key alive. Classes are therefore held softly: those of a
+ * closed session go once they have been unused for a while.
+ */
+final class GlueClasses {
+    private static final int SIGNATURES_PER_LOADER = 1024;
+
+    private static final Cache<ClassLoader, Cache<Signature, GlueLoader>> LOADERS =
+            Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
+
+    private GlueClasses() {}
+
+    static RowFunction instantiate(Signature signature, Object function) {
+        ClassLoader user = Objects.requireNonNullElse(
+                Thread.currentThread().getContextClassLoader(), GlueClasses.class.getClassLoader());
+        GlueLoader loader = LOADERS.get(user, unused -> newCache()).get(signature, unused -> define(user, signature));
+        try {
+            return (RowFunction) loader.glueClass()
+                    .getConstructor(Object.class, StructType[].class)
+                    .newInstance(function, loader.schemas().toArray(StructType[]::new));
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("cannot bind " + function.getClass().getName(), e);
+        }
+    }
+
+    private static Cache<Signature, GlueLoader> newCache() {
+        return Caffeine.newBuilder()
+                .maximumSize(SIGNATURES_PER_LOADER)
+                .softValues()
+                .executor(Runnable::run)
+                .build();
+    }
+
+    private static GlueLoader define(ClassLoader user, Signature signature) {
+        Helpers.CLASSES.forEach(GlueClasses::initialize);
+        Glue glue = new Glue(signature);
+        // Builds the lazy index of field names now, or every row that asks for a field by name would.
+        glue.schemas().forEach(schema -> schema.getFieldIndex(""));
+        return new GlueLoader(user, glue);
+    }
+
+    /** A kernel leaves a class's initialization to the JVM's run of the row, which never passes through ours. */
+    private static void initialize(Class<?> helper) {
+        try {
+            Class.forName(helper.getName(), true, helper.getClassLoader());
+        } catch (ClassNotFoundException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

@@ -1,0 +1,114 @@
+package io.warpfuse.spark.udf;
+
+import io.warpfuse.compiler.abi.ColumnType;
+import io.warpfuse.spark.udf.Decoding.Slot;
+import java.io.Serializable;
+import java.math.MathContext;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.spark.sql.catalyst.encoders.ExpressionEncoder;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.ScalaUDF;
+import org.apache.spark.sql.catalyst.expressions.objects.MapObjects;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StructType;
+
+/** The plan for all of a UDF's conversions. It chooses between encoders and converters as {@code ScalaUDF} does. */
+record Signature(List<ColumnType> argumentTypes, List<Slot> arguments, Encoding result) implements Serializable {
+    /** Keeps the glue well inside the JVM's limit on the size of a method. */
+    private static final int MAX_VALUES = 400;
+
+    static Signature of(ScalaUDF udf) {
+        List<Expression> children = Trees.list(udf.children());
+        int values = values(udf.dataType())
+                + children.stream().mapToInt(child -> values(child.dataType())).sum();
+        if (values > MAX_VALUES) {
+            throw new UnsupportedConversion("the arguments and the result have more than " + MAX_VALUES + " fields");
+        }
+        List<ColumnType> types = new ArrayList<>();
+        List<Slot> arguments = new ArrayList<>();
+        for (int i = 0; i < children.size(); i++) {
+            int index = i;
+            Expression child = children.get(i);
+            String place = "argument " + (i + 1);
+            types.add(in(place, () -> Storage.of(child.dataType())).columnType());
+            arguments.add(in(place, () -> argument(udf, index, child)));
+        }
+        return new Signature(List.copyOf(types), List.copyOf(arguments), in("result", () -> result(udf)));
+    }
+
+    private static Slot argument(ScalaUDF udf, int index, Expression child) {
+        SQLConf conf = SQLConf.get();
+        DataType type = child.dataType();
+        if (udf.inputEncoders().isEmpty() || udf.inputEncoders().apply(index).isEmpty()) {
+            return Converters.argument(type, conf.datetimeJava8ApiEnabled());
+        }
+        if ((Boolean) udf.inputPrimitives().apply(index)) {
+            if (!Storage.isPrimitive(type)) {
+                throw UnsupportedConversion.of(type);
+            }
+            return new Slot(new Decoding.Stored(Storage.of(type)), Decoding.IfNull.BAIL_OUT);
+        }
+        ExpressionEncoder<?> encoder = udf.inputEncoders().apply(index).get();
+        if (!encoder.deserializer().resolved()) {
+            throw new UnsupportedConversion("the encoder is not resolved");
+        }
+        if (conf.getConfString(SQLConf.CODEGEN_FACTORY_MODE().key()).equalsIgnoreCase("NO_CODEGEN")
+                && Trees.descendants(encoder.deserializer()).anyMatch(MapObjects.class::isInstance)) {
+            throw new UnsupportedConversion("without code generation, Spark builds other collection classes");
+        }
+        if (Trees.descendants(child).anyMatch(Signature::carriesMathContext)) {
+            throw new UnsupportedConversion("a decimal literal has a MathContext of its own");
+        }
+        return Deserializers.argument(encoder, type);
+    }
+
+    /** Such a literal reaches a Scala UDF with its context, for which a column has no room. */
+    private static boolean carriesMathContext(Expression expression) {
+        return expression instanceof Literal literal
+                && literal.value() instanceof Decimal decimal
+                && !decimal.toBigDecimal().mc().equals(MathContext.DECIMAL128);
+    }
+
+    private static Encoding result(ScalaUDF udf) {
+        DataType type = udf.dataType();
+        Storage storage = Storage.of(type);
+        if (Storage.isPrimitive(type) && !udf.nullable()) {
+            // Spark's generated code casts such a result and converts nothing.
+            return new Encoding.Required(new Encoding.Stored(storage));
+        }
+        return udf.outputEncoder().isDefined()
+                ? Serializers.result(udf.outputEncoder().get(), type).requiredUnless(udf.nullable())
+                : Converters.result(type, udf.nullable());
+    }
+
+    private static <T> T in(String place, Supplier<T> planner) {
+        try {
+            return planner.get();
+        } catch (UnsupportedConversion e) {
+            throw new UnsupportedConversion(place + ": " + e.getMessage());
+        }
+    }
+
+    /** Roughly how much glue a type needs; a loop counts as three plain fields. */
+    private static int values(DataType type) {
+        if (type instanceof ArrayType array) {
+            return 3 + values(array.elementType());
+        } else if (type instanceof MapType map) {
+            return 6 + values(map.keyType()) + values(map.valueType());
+        } else if (type instanceof StructType struct) {
+            return 1
+                    + Arrays.stream(struct.fields())
+                            .mapToInt(field -> values(field.dataType()))
+                            .sum();
+        }
+        return 1;
+    }
+}
