@@ -47,6 +47,12 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>io.airlift</groupId>
+      <artifactId>aircompressor</artifactId>
+      <version>2.0.3</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.scala-lang</groupId>
       <artifactId>scala-library</artifactId>
       <scope>test</scope>
@@ -59,37 +65,74 @@
     </dependency>
   </dependencies>
 
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-dependency-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>fetch-cuda</id>
-            <phase>generate-resources</phase>
-            <goals>
-              <goal>unpack</goal>
-            </goals>
-            <configuration>
-              <!-- Outside target/, so that a clean build does not unpack them again. -->
-              <markersDirectory>${warpfuse.root}/.deps/markers</markersDirectory>
-              <artifactItems>
-                <artifactItem>
-                  <groupId>org.bytedeco</groupId>
-                  <artifactId>cuda-redist</artifactId>
-                  <version>12.9-9.10-1.5.12</version>
-                  <classifier>linux-x86_64</classifier>
-                  <includes>**/libnvrtc*,**/libnvJitLink*</includes>
-                  <outputDirectory>${warpfuse.root}/.deps/cuda</outputDirectory>
-                  <fileMappers>
-                    <fileMapper implementation="org.codehaus.plexus.components.io.filemappers.FlattenFileMapper"/>
-                  </fileMappers>
-                </artifactItem>
-              </artifactItems>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
+  <profiles>
+    <!-- Elsewhere these libraries do not load; executors then compile the operators from source. -->
+    <profile>
+      <id>cuda</id>
+      <activation>
+        <os>
+          <name>linux</name>
+          <arch>amd64</arch>
+        </os>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>fetch-cuda</id>
+                <phase>generate-resources</phase>
+                <goals>
+                  <goal>unpack</goal>
+                </goals>
+                <configuration>
+                  <!-- Outside target/, so that a clean build does not unpack them again. -->
+                  <markersDirectory>${warpfuse.root}/.deps/markers</markersDirectory>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.bytedeco</groupId>
+                      <artifactId>cuda-redist</artifactId>
+                      <version>12.9-9.10-1.5.12</version>
+                      <classifier>linux-x86_64</classifier>
+                      <includes>**/libnvrtc*,**/libnvJitLink*</includes>
+                      <outputDirectory>${warpfuse.root}/.deps/cuda</outputDirectory>
+                      <fileMappers>
+                        <fileMapper implementation="org.codehaus.plexus.components.io.filemappers.FlattenFileMapper"/>
+                      </fileMappers>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>prebuild-operators</id>
+                <phase>process-classes</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <classpathScope>compile</classpathScope>
+                  <arguments>
+                    <argument>-Dslf4j.internal.verbosity=ERROR</argument>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>io.warpfuse.compiler.toolchain.cuda.PrebuiltOperators</argument>
+                    <argument>${warpfuse.root}/.deps/cuda</argument>
+                    <argument>${project.build.outputDirectory}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -1,0 +1,171 @@
+package io.warpfuse.compiler.cache;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+
+import com.sun.jna.Function;
+import com.sun.jna.Platform;
+import io.warpfuse.compiler.toolchain.Digest;
+import io.warpfuse.compiler.toolchain.Output;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.regex.Pattern;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A folder of compiled code that one user's processes share, with no locks. The code is executed, so nothing is
+ * read that another user could have written. Whatever goes wrong with the disk costs only a compile.
+ */
+public final class DiskCache {
+    /** One file. */
+    public record Entry(Path file, long bytes, Instant lastUsed) {}
+
+    private static final Logger LOG = LoggerFactory.getLogger(DiskCache.class);
+
+    private static final long DEFAULT_BYTES = 512L << 20;
+    private static final int GROUP_OR_OTHERS_WRITE = 0b000_010_010;
+
+    // Includes what a killed writer left behind, so that it ages out too. No other file is ever deleted.
+    private static final Pattern OUR_FILE = Pattern.compile("[0-9a-f]{64}\\.(code|\\d+\\.partial)");
+
+    private final Path folder;
+    private final long maximumBytes;
+    private final int user =
+            Function.getFunction(Platform.C_LIBRARY_NAME, "geteuid").invokeInt(new Object[0]);
+    private final AtomicLong bytesUntilTrim = new AtomicLong();
+    private final AtomicBoolean warned = new AtomicBoolean();
+
+    private DiskCache(Path folder, long maximumBytes) {
+        this.folder = folder;
+        this.maximumBytes = maximumBytes;
+    }
+
+    /** Creates the folder if need be. Empty, after a warning, where it cannot be used or trusted. */
+    public static Optional<DiskCache> open(Path folder) {
+        return open(folder, DEFAULT_BYTES);
+    }
+
+    static Optional<DiskCache> open(Path folder, long maximumBytes) {
+        try {
+            if (!Files.isDirectory(folder)) {
+                Files.createDirectories(
+                        folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+            }
+            DiskCache cache = new DiskCache(folder.toRealPath(), maximumBytes);
+            if (cache.isPrivate(cache.folder)) {
+                return Optional.of(cache);
+            }
+            LOG.warn("The disk cache {} is not used: another user owns it or can write to it", folder);
+        } catch (IOException | UnsupportedOperationException e) {
+            LOG.warn("The disk cache {} is not used: {}", folder, e.toString());
+        }
+        return Optional.empty();
+    }
+
+    /** Empty where the entry is absent, damaged, foreign or of another version. */
+    public Optional<Output> read(Digest key) {
+        Path file = fileOf(key);
+        Optional<Output> output = Optional.empty();
+        try {
+            if (Files.isRegularFile(file, NOFOLLOW_LINKS) && isPrivate(file) && Files.size(file) <= maximumBytes) {
+                output = EntryFormat.decode(key, Files.readAllBytes(file));
+                Files.setLastModifiedTime(file, FileTime.from(Instant.now()));
+            }
+        } catch (IOException e) {
+            LOG.debug("Could not read or touch {}: {}", file, e.toString());
+        }
+        return output;
+    }
+
+    /** Readers see the whole entry or none. There is no fsync: the checksum catches what a crash tore. */
+    public void write(Digest key, Output output) {
+        byte[] bytes = EntryFormat.encode(key, output);
+        try {
+            // Readable by its owner alone, as every temporary file is.
+            Path partial = Files.createTempFile(folder, key.hex() + ".", ".partial");
+            try {
+                Files.move(Files.write(partial, bytes), fileOf(key), ATOMIC_MOVE);
+            } finally {
+                Files.deleteIfExists(partial);
+            }
+            if (bytesUntilTrim.addAndGet(-bytes.length) < 0) {
+                trim();
+            }
+        } catch (IOException | UncheckedIOException e) {
+            if (!warned.getAndSet(true)) {
+                LOG.warn("The disk cache {} could not be written: {}", folder, e.toString());
+            }
+        }
+    }
+
+    /** Most recently used first. */
+    public List<Entry> entries() throws IOException {
+        List<Entry> entries = new ArrayList<>();
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(
+                folder, file -> OUR_FILE.matcher(file.getFileName().toString()).matches())) {
+            for (Path file : files) {
+                describe(file).ifPresent(entries::add);
+            }
+        }
+        entries.sort(Comparator.comparing(Entry::lastUsed).reversed());
+        return entries;
+    }
+
+    public void clear() throws IOException {
+        keepNewest(0);
+    }
+
+    // Leaves room for some writes, so that the folder is not listed after each.
+    private void trim() throws IOException {
+        long room = maximumBytes / 16;
+        bytesUntilTrim.set(room);
+        keepNewest(maximumBytes - room);
+    }
+
+    private void keepNewest(long bytes) throws IOException {
+        long total = 0;
+        for (Entry entry : entries()) {
+            total += entry.bytes();
+            if (total >= bytes) {
+                Files.deleteIfExists(entry.file());
+            }
+        }
+    }
+
+    private static Optional<Entry> describe(Path file) throws IOException {
+        try {
+            BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class, NOFOLLOW_LINKS);
+            return Optional.of(new Entry(
+                    file, attributes.size(), attributes.lastModifiedTime().toInstant()));
+        } catch (NoSuchFileException deletedByAnotherProcess) {
+            return Optional.empty();
+        }
+    }
+
+    private boolean isPrivate(Path path) throws IOException {
+        Map<String, Object> attributes = Files.readAttributes(path, "unix:uid,mode", NOFOLLOW_LINKS);
+        int mode = (Integer) Objects.requireNonNull(attributes.get("mode"));
+        return Objects.equals(attributes.get("uid"), user) && (mode & GROUP_OR_OTHERS_WRITE) == 0;
+    }
+
+    private Path fileOf(Digest key) {
+        return folder.resolve(key.hex() + ".code");
+    }
+}

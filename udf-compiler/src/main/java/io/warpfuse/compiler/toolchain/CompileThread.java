@@ -1,0 +1,46 @@
+package io.warpfuse.compiler.toolchain;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.function.Supplier;
+
+/** Native compilers recurse on their caller's stack, and overflowing it kills the JVM. This thread's is large. */
+public final class CompileThread extends Thread {
+    // Only address space, until it is touched.
+    private static final long STACK_BYTES = 512L << 20;
+
+    private CompileThread(Runnable work) {
+        super(null, work, "warpfuse-compile", STACK_BYTES, false);
+        setDaemon(true);
+        // The thread may outlive its task, and must not keep the task's classes alive.
+        setContextClassLoader(CompileThread.class.getClassLoader());
+    }
+
+    /** Starts work on a new thread. */
+    public static void execute(Runnable work) {
+        new CompileThread(work).start();
+    }
+
+    /** Does work on such a thread, and waits for it. */
+    public static <T> T call(Supplier<T> work) {
+        return currentThread() instanceof CompileThread
+                ? work.get()
+                : await(CompletableFuture.supplyAsync(work, CompileThread::execute));
+    }
+
+    /** An interrupt ends the wait and stays set; the work goes on, since others may want it. */
+    public static <T> T await(Future<T> work) {
+        try {
+            return work.get();
+        } catch (InterruptedException e) {
+            currentThread().interrupt();
+            throw new ToolchainException("interrupted while waiting for the compiler", e);
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof RuntimeException failure) {
+                throw failure;
+            }
+            throw new ToolchainException("the compiler failed: " + e.getMessage(), e);
+        }
+    }
+}

@@ -1,0 +1,33 @@
+package io.warpfuse.compiler.toolchain.cuda;
+
+import com.sun.jna.Library;
+import io.warpfuse.compiler.toolchain.LibraryPath;
+import io.warpfuse.compiler.toolchain.SharedLibrary;
+import java.util.List;
+import java.util.Optional;
+
+/** The three CUDA libraries, by their files' names. */
+enum CudaLibrary {
+    NVRTC("NVRTC", "libnvrtc", Optional.of("libnvrtc-builtins.so.")),
+    NVJITLINK("nvJitLink", "libnvJitLink", Optional.empty()),
+    NVFATBIN("nvFatbin", "libnvfatbin", Optional.empty());
+
+    /** The CUDA releases that the bindings fit, newest first. */
+    static final List<Integer> RELEASES = List.of(13, 12);
+
+    private final String title;
+    private final String stem;
+    private final Optional<String> companion;
+
+    CudaLibrary(String title, String stem, Optional<String> companion) {
+        this.title = title;
+        this.stem = stem;
+        this.companion = companion;
+    }
+
+    <T extends Library> T bind(LibraryPath path, List<Integer> releases, Class<T> functions) {
+        List<String> fileNames =
+                releases.stream().map(release -> stem + ".so." + release).toList();
+        return new SharedLibrary(title, fileNames, companion).bind(path, functions);
+    }
+}

@@ -1,0 +1,143 @@
+package io.warpfuse.compiler.toolchain.cuda;
+
+import io.warpfuse.compiler.toolchain.Code;
+import io.warpfuse.compiler.toolchain.Digest;
+import io.warpfuse.compiler.toolchain.LibraryPath;
+import io.warpfuse.compiler.toolchain.Output;
+import io.warpfuse.compiler.toolchain.Source;
+import io.warpfuse.compiler.toolchain.ToolchainException;
+import io.warpfuse.compiler.toolchain.Version;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.regex.Pattern;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A matching set of the CUDA libraries, with the options that give a kernel the JVM's arithmetic. */
+public final class KernelToolchain {
+    private static final Logger LOG = LoggerFactory.getLogger(KernelToolchain.class);
+
+    private static final List<String> COMPILE_OPTIONS = List.of(
+            "-dlto",
+            "-rdc=true",
+            "--std=c++17",
+            "--minimal",
+            "--disable-warnings",
+            "--fmad=false",
+            "--ftz=false",
+            "--prec-div=true",
+            "--prec-sqrt=true");
+
+    // Under LTO the linker generates the code, so these are the ones that count. A link that NVIDIA's own
+    // cache answered would not run ptxas, whose log tells the stack frames.
+    private static final List<String> LINK_OPTIONS =
+            List.of("-lto", "-fma=0", "-ftz=0", "-prec-div=1", "-prec-sqrt=1", "-Xptxas=-v", "-no-cache");
+
+    // A driver older than nvFatbin may not know its compression.
+    private static final List<String> FATBIN_OPTIONS = List.of("-64", "-compress=false");
+
+    private static final Version OLDEST = new Version(12, 4);
+    private static final Version FIRST_WITH_OWN_CACHE = new Version(12, 9);
+    private static final Pattern STACK_FRAME = Pattern.compile("(\\d+) bytes stack frame");
+
+    private final Nvrtc compiler;
+    private final NvJitLink linker;
+    private final Optional<NvFatbin> packer;
+
+    private KernelToolchain(LibraryPath path, List<Integer> releases) {
+        compiler = Nvrtc.load(path, releases);
+        if (!compiler.version().atLeast(OLDEST)) {
+            throw new ToolchainException("NVRTC " + compiler.version() + " is too old: " + OLDEST + " is the least");
+        }
+        List<Integer> sameRelease = List.of(compiler.version().major());
+        linker = NvJitLink.load(path, sameRelease);
+        if (!linker.version().atLeast(compiler.version())) {
+            throw new ToolchainException(
+                    "nvJitLink " + linker.version() + " is too old for the code of NVRTC " + compiler.version());
+        }
+        packer = loadPacker(path, sameRelease);
+    }
+
+    public static KernelToolchain load(LibraryPath path) {
+        return new KernelToolchain(path, CudaLibrary.RELEASES);
+    }
+
+    /** Passes over libraries of a later major release than the driver's, whose code it could not load. */
+    public static KernelToolchain load(LibraryPath path, Version driver) {
+        List<Integer> releases = CudaLibrary.RELEASES.stream()
+                .filter(release -> release <= driver.major())
+                .toList();
+        if (releases.isEmpty()) {
+            throw new ToolchainException("the driver is for CUDA " + driver + ", and 12 is the least");
+        }
+        return new KernelToolchain(path, releases);
+    }
+
+    private static Optional<NvFatbin> loadPacker(LibraryPath path, List<Integer> releases) {
+        try {
+            return Optional.of(NvFatbin.load(path, releases));
+        } catch (ToolchainException e) {
+            LOG.debug("Kernels stay bare cubins: {}", e.getMessage());
+            return Optional.empty();
+        }
+    }
+
+    /** Compiles to an LTO-IR fragment. */
+    public Output compile(Source source, Architecture architecture) {
+        return compiler.compile(source, Nvrtc.Target.LTO_IR, compileOptions(architecture));
+    }
+
+    /** Names what {@link #compile} would make. */
+    public Digest compileKey(Source source, Architecture architecture) {
+        return Digest.of(
+                "NVRTC " + compiler.version(),
+                String.join(" ", compileOptions(architecture)),
+                source.digest().hex());
+    }
+
+    /** Links fragments to a fatbin, or without nvFatbin to a cubin. The driver loads either. */
+    public Output link(List<Code> fragments, Architecture architecture) {
+        Output cubin = linker.link(architecture, fragments, LINK_OPTIONS);
+        if (packer.isEmpty()) {
+            return cubin;
+        }
+        try (NvFatbin.Builder fatbin = packer.get().builder(FATBIN_OPTIONS)) {
+            return new Output(fatbin.add(cubin.code(), architecture).build(), cubin.log());
+        }
+    }
+
+    /** Names what {@link #link} would make of the fragments with these keys. */
+    public Digest linkKey(List<Digest> fragments, Architecture architecture) {
+        List<String> parts = new ArrayList<>(List.of(toString(), architecture.real()));
+        parts.addAll(LINK_OPTIONS);
+        parts.addAll(FATBIN_OPTIONS);
+        fragments.forEach(fragment -> parts.add(fragment.hex()));
+        return Digest.of(parts);
+    }
+
+    /** The largest stack frame, in bytes, of any function in what {@link #link} made. */
+    public static OptionalInt largestStackFrame(Output linked) {
+        return STACK_FRAME
+                .matcher(linked.log())
+                .results()
+                .mapToInt(frame -> Integer.parseInt(frame.group(1)))
+                .max();
+    }
+
+    private List<String> compileOptions(Architecture architecture) {
+        List<String> options = new ArrayList<>(COMPILE_OPTIONS);
+        options.add("-arch=" + architecture.virtual());
+        if (compiler.version().atLeast(FIRST_WITH_OWN_CACHE)) {
+            options.add("--no-cache");
+        }
+        return options;
+    }
+
+    @Override
+    public String toString() {
+        return "NVRTC " + compiler.version() + ", nvJitLink " + linker.version()
+                + packer.map(library -> ", nvFatbin " + library.version()).orElse("");
+    }
+}
