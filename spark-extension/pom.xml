@@ -62,6 +62,13 @@
                   </includes>
                 </filter>
                 <filter>
+                  <!-- arrow-bridge has its own. -->
+                  <artifact>org.jcuda:jcuda</artifact>
+                  <excludes>
+                    <exclude>jcuda/LibUtilsCuda.class</exclude>
+                  </excludes>
+                </filter>
+                <filter>
                   <artifact>*:*</artifact>
                   <excludes>
                     <exclude>**/module-info.class</exclude>

@@ -28,6 +28,12 @@ public interface Device extends AutoCloseable {
      */
     Kernel kernel(String rowSource, Operator operator, boolean recursive);
 
+    /** What {@link #kernel} has cost so far. */
+    default BuildStatistics statistics() {
+        return BuildStatistics.NONE;
+    }
+
+    /** Memory, streams and kernels that are still open stay valid until they are closed. */
     @Override
     void close();
 }

@@ -1,0 +1,115 @@
+package io.warpfuse.bridge.device.cuda;
+
+import static jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR;
+import static jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR;
+
+import com.sun.jna.Native;
+import io.warpfuse.bridge.device.DeviceException;
+import io.warpfuse.compiler.toolchain.Version;
+import io.warpfuse.compiler.toolchain.cuda.Architecture;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import jcuda.driver.CUdevice;
+import jcuda.driver.CUdeviceptr;
+import jcuda.driver.CUresult;
+import jcuda.driver.JCudaDriver;
+
+/** NVIDIA's driver, and what it tells without a context. A failure is a {@link DeviceException}. */
+public final class Driver {
+    // Kept, since a class that failed to initialize does not say why a second time.
+    private static final Optional<String> FAILURE = initialize();
+
+    private static final CUdeviceptr ADDRESS_ZERO = new CUdeviceptr();
+
+    private Driver() {}
+
+    /** The newest CUDA release that the driver supports. */
+    public static Version version() {
+        require();
+        int[] version = new int[1];
+        check(JCudaDriver.cuDriverGetVersion(version), "cuDriverGetVersion");
+        return new Version(version[0] / 1000, version[0] % 1000 / 10);
+    }
+
+    /** The GPUs that this process can see. */
+    public static List<GpuDescription> gpus() {
+        return IntStream.range(0, count()).mapToObj(Driver::describe).toList();
+    }
+
+    static GpuDescription describe(int ordinal) {
+        CUdevice device = device(ordinal);
+        byte[] name = new byte[256];
+        check(JCudaDriver.cuDeviceGetName(name, name.length, device), "cuDeviceGetName");
+        long[] bytes = new long[1];
+        check(JCudaDriver.cuDeviceTotalMem(bytes, device), "cuDeviceTotalMem");
+        int capability = 10 * attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)
+                + attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+        return new GpuDescription(ordinal, Native.toString(name), new Architecture(capability), bytes[0]);
+    }
+
+    static CUdevice device(int ordinal) {
+        int count = count();
+        if (ordinal < 0 || ordinal >= count) {
+            throw new DeviceException("there is no GPU " + ordinal + ": this process sees " + count);
+        }
+        CUdevice device = new CUdevice();
+        check(JCudaDriver.cuDeviceGet(device, ordinal), "cuDeviceGet");
+        return device;
+    }
+
+    /** JCuda has no public way to wrap an address, but adds a pointer's offset to it in every call. */
+    static CUdeviceptr pointer(long address) {
+        return ADDRESS_ZERO.withByteOffset(address);
+    }
+
+    /** JCuda can throw for us, but that switch belongs to the whole JVM. */
+    static void check(int result, String call) {
+        if (result != CUresult.CUDA_SUCCESS) {
+            throw new DeviceException(failure(result, call));
+        }
+    }
+
+    static String failure(int result, String call) {
+        String[] name = new String[1];
+        boolean known = JCudaDriver.cuGetErrorName(result, name) == CUresult.CUDA_SUCCESS;
+        return call + " failed with " + (known ? name[0] : "error") + " (" + result + ")";
+    }
+
+    private static int count() {
+        require();
+        int[] count = new int[1];
+        check(JCudaDriver.cuDeviceGetCount(count), "cuDeviceGetCount");
+        return count[0];
+    }
+
+    private static int attribute(CUdevice device, int attribute) {
+        int[] value = new int[1];
+        check(JCudaDriver.cuDeviceGetAttribute(value, attribute, device), "cuDeviceGetAttribute");
+        return value[0];
+    }
+
+    private static void require() {
+        if (FAILURE.isPresent()) {
+            throw new DeviceException(FAILURE.get());
+        }
+    }
+
+    private static Optional<String> initialize() {
+        try {
+            int result = JCudaDriver.cuInit(0);
+            return switch (result) {
+                case CUresult.CUDA_SUCCESS -> Optional.empty();
+                case CUresult.CUDA_ERROR_NO_DEVICE -> Optional.of("the NVIDIA driver found no GPU");
+                default -> Optional.of(failure(result, "cuInit"));
+            };
+        } catch (LinkageError | RuntimeException e) {
+            String reason = String.valueOf(e.getCause() == null ? e : e.getCause());
+            return Optional.of(
+                    reason.contains("libcuda.so.1: cannot open")
+                            ? "there is no NVIDIA driver: libcuda.so.1 was not found"
+                            : "JCuda could not be loaded: "
+                                    + reason.lines().findFirst().orElse(""));
+        }
+    }
+}

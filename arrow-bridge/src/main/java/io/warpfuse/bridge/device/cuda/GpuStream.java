@@ -1,0 +1,158 @@
+package io.warpfuse.bridge.device.cuda;
+
+import io.warpfuse.bridge.device.DeviceException;
+import io.warpfuse.bridge.device.Kernel;
+import io.warpfuse.bridge.device.Memory;
+import io.warpfuse.bridge.device.Stream;
+import io.warpfuse.compiler.abi.Operator;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import jcuda.driver.JCudaDriver;
+import org.jspecify.annotations.Nullable;
+
+/** A CUDA stream. A batch costs one driver call for each copy and launch, one to begin and two to wait. */
+public final class GpuStream implements Stream {
+    private static final Extent OPERATOR_BLOCK = new Extent(Operator.BLOCK_THREADS);
+
+    private final Context context;
+    private final StreamPool pool;
+    private final StreamPool.Handles handles;
+
+    // The thread that has queued work since the last wait, and so has the context current.
+    private @Nullable Thread working;
+    private boolean closed;
+
+    GpuStream(Context context, StreamPool pool) {
+        this.context = context;
+        this.pool = pool;
+        handles = pool.take();
+    }
+
+    @Override
+    public void copyToDevice(long deviceAddress, long hostAddress, long bytes) {
+        if (bytes > 0) {
+            enter();
+            context.check(
+                    JCudaDriver.cuMemcpyHtoDAsync(
+                            Driver.pointer(deviceAddress), Driver.pointer(hostAddress), bytes, handles.stream()),
+                    "cuMemcpyHtoDAsync");
+        }
+    }
+
+    @Override
+    public void copyToHost(long hostAddress, long deviceAddress, long bytes) {
+        if (bytes > 0) {
+            enter();
+            context.check(
+                    JCudaDriver.cuMemcpyDtoHAsync(
+                            Driver.pointer(hostAddress), Driver.pointer(deviceAddress), bytes, handles.stream()),
+                    "cuMemcpyDtoHAsync");
+        }
+    }
+
+    @Override
+    public void launch(Kernel kernel, int threads, byte[] launch) {
+        if (threads > 0) {
+            Extent grid = new Extent((threads - 1) / Operator.BLOCK_THREADS + 1);
+            start(((CudaKernel) kernel).lease().module(), grid, OPERATOR_BLOCK, 0, launch);
+        }
+    }
+
+    /**
+     * Starts any kernel. As in CUDA, nothing checks the arguments against its parameters.
+     *
+     * @param sharedBytes dynamic shared memory for each block
+     * @param arguments each a boxed primitive, a {@link Memory} for a pointer, or the bytes of a struct
+     */
+    public void launch(GpuFunction function, Extent grid, Extent block, int sharedBytes, Object... arguments) {
+        start(
+                function,
+                grid,
+                block,
+                sharedBytes,
+                Arrays.stream(arguments).map(GpuStream::bytesOf).toArray(byte[][]::new));
+    }
+
+    @Override
+    public void await() {
+        if (working != null) {
+            enter();
+            context.check(JCudaDriver.cuEventRecord(handles.event(), handles.stream()), "cuEventRecord");
+            context.check(JCudaDriver.cuEventSynchronize(handles.event()), "cuEventSynchronize");
+            working = null;
+        }
+    }
+
+    /** Does not throw: work that nobody waited for has no one to fail. */
+    @Override
+    public void close() {
+        if (closed) {
+            return;
+        }
+        try {
+            await();
+            pool.giveBack(handles);
+        } catch (DeviceException e) {
+            pool.destroy(handles);
+        } finally {
+            closed = true;
+        }
+    }
+
+    private void start(GpuFunction function, Extent grid, Extent block, int sharedBytes, byte[]... arguments) {
+        enter();
+        context.check(
+                JCudaDriver.cuLaunchKernel(
+                        function.handle(),
+                        grid.x(),
+                        grid.y(),
+                        grid.z(),
+                        block.x(),
+                        block.y(),
+                        block.z(),
+                        sharedBytes,
+                        handles.stream(),
+                        handles.parameters().hold(arguments),
+                        null),
+                "cuLaunchKernel");
+    }
+
+    private void enter() {
+        if (closed) {
+            throw new DeviceException("the stream is closed");
+        }
+        if (!Thread.currentThread().equals(working)) {
+            context.enter();
+            working = Thread.currentThread();
+        }
+    }
+
+    // The driver reads only a parameter's size, and the low bytes come first.
+    private static byte[] bytesOf(Object argument) {
+        if (argument instanceof byte[] struct) {
+            return struct;
+        }
+        ByteBuffer bytes = ByteBuffer.allocate(Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        if (argument instanceof Memory memory) {
+            bytes.putLong(memory.address());
+        } else if (argument instanceof Float value) {
+            bytes.putFloat(value);
+        } else if (argument instanceof Double value) {
+            bytes.putDouble(value);
+        } else if (argument instanceof Long
+                || argument instanceof Integer
+                || argument instanceof Short
+                || argument instanceof Byte) {
+            bytes.putLong(((Number) argument).longValue());
+        } else if (argument instanceof Character value) {
+            bytes.putChar(value);
+        } else if (argument instanceof Boolean value) {
+            bytes.putLong(value ? 1 : 0);
+        } else {
+            throw new DeviceException(
+                    "a kernel cannot take a " + argument.getClass().getName());
+        }
+        return bytes.array();
+    }
+}

@@ -1,0 +1,78 @@
+package io.warpfuse.bridge.device.cuda;
+
+import io.warpfuse.bridge.device.DeviceException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import jcuda.driver.CUevent;
+import jcuda.driver.CUevent_flags;
+import jcuda.driver.CUstream;
+import jcuda.driver.CUstream_flags;
+import jcuda.driver.JCudaDriver;
+
+/** Idle streams, which the next task reuses. There are never more than tasks have run at once. */
+final class StreamPool implements AutoCloseable {
+    /** A stream, with the event that its owner waits on and the space for its launches' parameters. */
+    record Handles(CUstream stream, CUevent event, Parameters parameters) {}
+
+    // Without the first flag, a wait spins a core that another task could use.
+    private static final int EVENT_FLAGS = CUevent_flags.CU_EVENT_BLOCKING_SYNC | CUevent_flags.CU_EVENT_DISABLE_TIMING;
+
+    private final Context context;
+    private final Deque<Handles> idle = new ArrayDeque<>();
+    private boolean closed;
+
+    StreamPool(Context context) {
+        this.context = context;
+    }
+
+    Handles take() {
+        return poll().orElseGet(this::create);
+    }
+
+    synchronized void giveBack(Handles handles) {
+        if (closed) {
+            destroy(handles);
+        } else {
+            idle.push(handles);
+        }
+    }
+
+    void destroy(Handles handles) {
+        context.destroy("cuEventDestroy", () -> JCudaDriver.cuEventDestroy(handles.event()));
+        destroyStream(handles.stream());
+        handles.parameters().close();
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        idle.forEach(this::destroy);
+        idle.clear();
+    }
+
+    private synchronized Optional<Handles> poll() {
+        if (closed) {
+            throw new DeviceException("the device is closed");
+        }
+        return Optional.ofNullable(idle.poll());
+    }
+
+    private Handles create() {
+        CUstream stream = new CUstream();
+        CUevent event = new CUevent();
+        context.create(
+                "cuStreamCreate", () -> JCudaDriver.cuStreamCreate(stream, CUstream_flags.CU_STREAM_NON_BLOCKING));
+        try {
+            context.create("cuEventCreate", () -> JCudaDriver.cuEventCreate(event, EVENT_FLAGS));
+        } catch (DeviceException e) {
+            destroyStream(stream);
+            throw e;
+        }
+        return new Handles(stream, event, new Parameters());
+    }
+
+    private void destroyStream(CUstream stream) {
+        context.destroy("cuStreamDestroy", () -> JCudaDriver.cuStreamDestroy(stream));
+    }
+}
