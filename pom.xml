@@ -29,8 +29,8 @@
 
     <warpfuse.root>${maven.multiModuleProjectDirectory}</warpfuse.root>
     <warpfuse.jar>${warpfuse.root}/spark-extension/target/warpfuse-spark-4_2.13-${project.version}-all.jar</warpfuse.jar>
-    <!-- The build unpacks NVRTC and nvJitLink into the first folder; .ci/run installs nvFatbin in the second. -->
-    <warpfuse.cuda.libraryPath>${warpfuse.root}/.deps/cuda${path.separator}${warpfuse.root}/.deps/nvfatbin/lib</warpfuse.cuda.libraryPath>
+    <!-- The build unpacks NVRTC and nvJitLink into the first folder; .ci/run installs nvFatbin and hipRTC in the others. -->
+    <warpfuse.cuda.libraryPath>${warpfuse.root}/.deps/cuda${path.separator}${warpfuse.root}/.deps/nvfatbin/lib${path.separator}${warpfuse.root}/.deps/hip/lib</warpfuse.cuda.libraryPath>
   </properties>
 
   <dependencyManagement>

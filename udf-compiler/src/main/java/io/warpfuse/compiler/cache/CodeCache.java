@@ -64,15 +64,13 @@ final class CodeCache {
                 .buildAsync();
     }
 
-    /**
-     * @param prepare gets the build's inputs and returns the build, which alone is timed and counted; a failure of
-     *     either is this key's
-     */
+    /** On a miss, {@code prepare} gets the build's inputs and returns the build, which alone is timed and counted. */
     Output prepareAndGet(Digest key, Supplier<Supplier<Output>> prepare) {
         CompletableFuture<Outcome> mine = new CompletableFuture<>();
         CompletableFuture<Outcome> shared = memory.get(key, (absent, executor) -> mine);
         if (shared == mine) {
-            start(mine, () -> load(key, prepare));
+            Runnable build = () -> guard(key, mine, () -> mine.complete(load(key, prepare)));
+            guard(key, mine, () -> CompileThread.execute(build));
         } else {
             memoryHits.increment();
         }
@@ -92,12 +90,13 @@ final class CodeCache {
                 Duration.ofNanos(buildNanoseconds.sum()));
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // It returns the same future.
-    private static void start(CompletableFuture<Outcome> future, Supplier<Outcome> work) {
+    /** If the step throws, forgets the key before those who wait are told, so that their next try is a new one. */
+    private void guard(Digest key, CompletableFuture<Outcome> future, Runnable step) {
         try {
-            future.completeAsync(work, CompileThread::execute);
-        } catch (OutOfMemoryError noThread) {
-            future.completeExceptionally(noThread);
+            step.run();
+        } catch (RuntimeException | Error e) {
+            memory.asMap().remove(key, future);
+            future.completeExceptionally(e);
         }
     }
 

@@ -32,7 +32,7 @@ public final class KernelToolchain {
 
     // Under LTO the linker generates the code, so these are the ones that count. A link that NVIDIA's own
     // cache answered would not run ptxas, whose log tells the stack frames.
-    private static final List<String> LINK_OPTIONS =
+    static final List<String> LINK_OPTIONS =
             List.of("-lto", "-fma=0", "-ftz=0", "-prec-div=1", "-prec-sqrt=1", "-Xptxas=-v", "-no-cache");
 
     // A driver older than nvFatbin may not know its compression.

@@ -1,0 +1,70 @@
+package io.warpfuse.compiler;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class LayerTest {
+    private static final String ROOT = "io.warpfuse.compiler";
+
+    private static final List<String> ORDER = List.of(
+            "model",
+            "abi",
+            "ir",
+            "bytecode",
+            "snapshot",
+            "intrinsic",
+            "interpret",
+            "specialize",
+            "pass",
+            "layout",
+            "lower",
+            "emit",
+            "toolchain",
+            "cache",
+            "api",
+            "cli");
+
+    private static final JavaClasses CLASSES = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages(ROOT);
+
+    @Test
+    void eachPackageImportsOnlyFromThoseBeforeIt() {
+        for (int layer = 0; layer < ORDER.size() - 1; layer++) {
+            noClasses()
+                    .that()
+                    .resideInAnyPackage(packages(ORDER.subList(layer, layer + 1)))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(packages(ORDER.subList(layer + 1, ORDER.size())))
+                    .allowEmptyShould(true)
+                    .check(CLASSES);
+        }
+    }
+
+    @Test
+    void everyPackageHasAPlaceInTheOrder() {
+        classes().should().resideInAnyPackage(packages(ORDER)).check(CLASSES);
+    }
+
+    @Test
+    void onlyTheToolchainAndItsCachesCallNativeCode() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(packages(List.of("toolchain", "cache")))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("com.sun.jna..")
+                .check(CLASSES);
+    }
+
+    private static String[] packages(List<String> layers) {
+        return layers.stream().map(layer -> ROOT + "." + layer + "..").toArray(String[]::new);
+    }
+}

@@ -1,0 +1,77 @@
+package io.warpfuse.compiler.cache;
+
+import static io.warpfuse.compiler.abi.Operator.FIXED_WIDTH;
+import static io.warpfuse.compiler.abi.Operator.VARIABLE_WIDTH;
+import static io.warpfuse.compiler.toolchain.Libraries.row;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.warpfuse.compiler.toolchain.Libraries;
+import io.warpfuse.compiler.toolchain.Source;
+import io.warpfuse.compiler.toolchain.cuda.Architecture;
+import io.warpfuse.compiler.toolchain.cuda.KernelToolchain;
+import io.warpfuse.compiler.toolchain.host.HostCompiler;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class KernelCacheTest {
+    private static final Architecture AMPERE = new Architecture(80);
+
+    private final KernelToolchain toolchain = KernelToolchain.load(Libraries.PATH);
+
+    @Test
+    void twoOperatorsShareOneFragment() {
+        CudaKernelCache cache = new CudaKernelCache(toolchain, AMPERE, Optional.empty());
+        KernelBinary fixed = cache.get(row("1"), FIXED_WIDTH);
+        assertThat(cache.get(row("1"), VARIABLE_WIDTH).key()).isNotEqualTo(fixed.key());
+        assertThat(cache.get(row("1"), FIXED_WIDTH)).isEqualTo(fixed);
+        assertThat(cache.fragmentStatistics().builds()).isOne();
+        assertThat(cache.linkStatistics().builds()).isEqualTo(2);
+        assertThat(cache.linkStatistics().memoryHits()).isOne();
+    }
+
+    @Test
+    void aLaterRunBuildsNothing(@TempDir Path folder) {
+        KernelBinary first = new CudaKernelCache(toolchain, AMPERE, DiskCache.open(folder)).get(row("1"), FIXED_WIDTH);
+        CudaKernelCache later = new CudaKernelCache(toolchain, AMPERE, DiskCache.open(folder));
+        assertThat(later.get(row("1"), FIXED_WIDTH)).usingRecursiveComparison().isEqualTo(first);
+        assertThat(later.fragmentStatistics()).isEqualTo(CacheStatistics.NONE);
+        assertThat(later.linkStatistics().diskHits()).isOne();
+        assertThat(later.linkStatistics().builds()).isZero();
+    }
+
+    @Test
+    void anOperatorThatTheLinkerRefusesIsCompiledOnce() {
+        // IR for a later architecture is refused, as IR from a later release is.
+        CudaKernelCache cache = new CudaKernelCache(
+                toolchain,
+                AMPERE,
+                Optional.empty(),
+                operator -> Optional.of(toolchain
+                        .compile(Source.of(operator), new Architecture(90))
+                        .code()));
+        assertThat(cache.get(row("1"), FIXED_WIDTH).output().log()).contains("'wf_operator' for 'sm_80'");
+        assertThat(cache.get(row("2"), FIXED_WIDTH).output().log()).contains("'wf_operator' for 'sm_80'");
+        assertThat(cache.fragmentStatistics().builds()).isEqualTo(3);
+    }
+
+    @Test
+    void aBadSourceIsCompiledOnceAndNeverLinked() {
+        CudaKernelCache cache = new CudaKernelCache(toolchain, AMPERE, Optional.empty());
+        assertThatThrownBy(() -> cache.get(row("absent"), FIXED_WIDTH)).hasMessageContaining("absent");
+        assertThatThrownBy(() -> cache.get(row("absent"), VARIABLE_WIDTH)).hasMessageContaining("absent");
+        assertThat(cache.fragmentStatistics().failures()).isOne();
+        assertThat(cache.linkStatistics().builds()).isZero();
+    }
+
+    @Test
+    void hostLibrariesAreKeptOnDiskToo(@TempDir Path folder) {
+        new HostKernelCache(HostCompiler.find(), DiskCache.open(folder)).get(row("1"), FIXED_WIDTH);
+        HostKernelCache later = new HostKernelCache(HostCompiler.find(), DiskCache.open(folder));
+        later.get(row("1"), FIXED_WIDTH);
+        assertThat(later.statistics().diskHits()).isOne();
+        assertThat(later.statistics().builds()).isZero();
+    }
+}
