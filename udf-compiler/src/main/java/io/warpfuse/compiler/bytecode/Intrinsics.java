@@ -1,0 +1,32 @@
+package io.warpfuse.compiler.bytecode;
+
+import io.warpfuse.compiler.ir.Value;
+import io.warpfuse.compiler.model.JvmField;
+import io.warpfuse.compiler.model.JvmMethod;
+import java.util.List;
+import java.util.Optional;
+import org.objectweb.asm.tree.MethodInsnNode;
+
+/** What the translator does not take from bytecode. */
+public interface Intrinsics {
+    /** The exceptions that the JVM itself raises. */
+    enum Fault {
+        NULL_POINTER,
+        INDEX_OUT_OF_BOUNDS,
+        DIVISION_BY_ZERO,
+        CLASS_CAST,
+        NEGATIVE_SIZE
+    }
+
+    /** A static method with no parameters that makes the exception. */
+    JvmMethod factoryOf(Fault fault);
+
+    /** The method whose code stands for this one's; usually itself. */
+    JvmMethod bodyOf(JvmMethod method);
+
+    /** A static method that must be given the object before {@code reader} reads this field of it, if any. */
+    Optional<JvmMethod> guardOf(JvmField field, JvmMethod reader);
+
+    /** Emits something in place of a call and returns its result, or returns nothing to have it called. */
+    Optional<Value> expand(MethodInsnNode call, List<Value> arguments, Builder builder);
+}

@@ -1,0 +1,115 @@
+package io.warpfuse.compiler.ir;
+
+/**
+ * What a value computes. The comment gives its subject in brackets, then its inputs. No operation throws: null,
+ * bounds and type checks are branches before it. An operation may still bail out.
+ */
+public enum Op {
+    /** Belongs to no block. */
+    CONSTANT(Effect.NONE),
+    /** Of a block; the entry block's are the method's. */
+    PARAMETER(Effect.NONE),
+    /** [Arithmetic] operands. */
+    ARITHMETIC(Effect.NONE),
+
+    /** Two references. */
+    SAME(Effect.NONE),
+    /** [class] an object that is not null. */
+    HAS_CLASS(Effect.NONE),
+    /** [class] an object or null. */
+    INSTANCE_OF(Effect.NONE),
+    /** An object: its {@code Class}. */
+    GET_CLASS(Effect.NONE),
+    /** An object of the image. */
+    IDENTITY_HASH(Effect.NONE),
+
+    /** [class]. */
+    NEW(Effect.READS),
+    /** [array class] length. */
+    NEW_ARRAY(Effect.READS),
+    /** An array, length: a new array of the same class. */
+    NEW_ARRAY_LIKE(Effect.READS),
+    /** An object or array. */
+    CLONE(Effect.READS),
+    /** [Boxing] a primitive: what {@code valueOf} returns. */
+    BOX(Effect.READS),
+
+    /** [class]: goes on only if the class is initialized. */
+    REQUIRE_INITIALIZED(Effect.WRITES),
+    /** [field]. */
+    GET_STATIC(Effect.NONE),
+    /** [field] object. */
+    GET_FIELD(Effect.READS),
+    /** [field] object, value. Bails out if it would change a shared object. */
+    PUT_FIELD(Effect.WRITES),
+    /** [field] object, value. Does nothing to a shared object. */
+    PUT_CACHE(Effect.WRITES),
+    /** An object: bails out if it is shared. */
+    REQUIRE_LOCAL(Effect.WRITES),
+    /** An array. */
+    ARRAY_LENGTH(Effect.NONE),
+    /** [Storage] array, index. A primitive array may be read as if it held another primitive. */
+    ARRAY_LOAD(Effect.READS),
+    /** [Storage] array, index, value. */
+    ARRAY_STORE(Effect.WRITES),
+    /** Array, reference: bails out if the array cannot hold it. */
+    REQUIRE_STORABLE(Effect.WRITES),
+    /** As {@code System.arraycopy}, but bails out where that throws. */
+    ARRAY_COPY(Effect.WRITES),
+
+    /** [method] arguments. If it throws and its block does not end in a catch, the row bails out. */
+    CALL(Effect.WRITES),
+    /** [method] receiver, arguments. Specializing turns it into class tests and direct calls. */
+    CALL_VIRTUAL(Effect.WRITES),
+    /** [method] arguments. The result depends on them alone, so specializing uses results that the JVM gave. */
+    CALL_REMEMBERED(Effect.WRITES),
+    /** An exception: makes it the one in flight. */
+    RAISE(Effect.WRITES),
+    /** Takes the exception in flight. */
+    CAUGHT(Effect.WRITES),
+
+    /** Column. */
+    COLUMN_IS_NULL(Effect.NONE),
+    /** [Storage] column. */
+    COLUMN_VALUE(Effect.NONE),
+    /** Column. */
+    COLUMN_LENGTH(Effect.NONE),
+    /** [Storage] column, offset within the row's value. */
+    COLUMN_READ(Effect.NONE),
+    /** Column, offset, a new byte array to fill. */
+    COLUMN_COPY(Effect.WRITES),
+    SET_NULL(Effect.WRITES),
+    /** Bits. */
+    SET_BITS(Effect.WRITES),
+    /** Byte array, length. */
+    SET_BYTES(Effect.WRITES),
+
+    /** Counts one turn of a loop against the row's budget. */
+    TICK(Effect.WRITES),
+    /** Charges the function's remaining ticks, as it returns. */
+    SETTLE_TICKS(Effect.WRITES),
+    /** Bails out if the stack is nearly full. */
+    CHECK_STACK(Effect.WRITES);
+
+    private enum Effect {
+        NONE,
+        READS,
+        WRITES
+    }
+
+    private final Effect effect;
+
+    Op(Effect effect) {
+        this.effect = effect;
+    }
+
+    /** Whether the same inputs always give the same result within a row. */
+    public boolean isPure() {
+        return effect == Effect.NONE;
+    }
+
+    /** Whether it must run even if its result is unused. */
+    public boolean hasEffect() {
+        return effect == Effect.WRITES;
+    }
+}
