@@ -1,0 +1,18 @@
+package io.warpfuse.compiler.abi;
+
+/** Past one of these, a row or a whole function is left to the JVM. */
+public final class Limits {
+    /** What one row may allocate. Nothing is collected. */
+    public static final int ROW_HEAP_BYTES = 1 << 20;
+
+    /** Turns of loops, recursive calls and copied words, for one row. */
+    public static final int ROW_STEPS = 1 << 20;
+
+    /** The heap image: captured objects, statics and constants. */
+    public static final int IMAGE_BYTES = 512 << 20;
+
+    /** IR instructions after optimization. Link time grows faster than the program. */
+    public static final int PROGRAM_SIZE = 60_000;
+
+    private Limits() {}
+}

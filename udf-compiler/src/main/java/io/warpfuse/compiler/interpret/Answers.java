@@ -1,0 +1,68 @@
+package io.warpfuse.compiler.interpret;
+
+import io.warpfuse.compiler.interpret.Profile.Answer;
+import io.warpfuse.compiler.intrinsic.RememberedCalls;
+import io.warpfuse.compiler.ir.Value;
+import io.warpfuse.compiler.model.Bits;
+import io.warpfuse.compiler.model.JvmClass;
+import io.warpfuse.compiler.model.JvmMethod;
+import io.warpfuse.compiler.model.Kind;
+import io.warpfuse.compiler.model.UnsupportedCodeException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the result of a remembered call in the profile, or asks the JVM for it. */
+final class Answers {
+    /** A site with more distinct arguments than this is not calling with constants. */
+    private static final int MOST_FOR_A_SITE = 24;
+
+    private Answers() {}
+
+    static Optional<Value> find(Value call, Activation frame, Profile profile, Profile.Site site) {
+        List<Value> arguments = new ArrayList<>();
+        for (Value input : call.inputs()) {
+            Object given = frame.reference(input);
+            Object live = given == null ? null : RowHeap.toLive(given);
+            if (given != null && live == null) return Optional.empty();
+            arguments.add(input.kind() == Kind.REFERENCE ? Value.object(live) : Value.constant(input.kind(), frame.bits(input)));
+        }
+        for (Answer answer : site.answers()) {
+            if (IntStream.range(0, arguments.size()).allMatch(i -> matches(answer.arguments().get(i), arguments.get(i)))) {
+                return Optional.of(answer.result());
+            }
+        }
+        if (site.answers().size() >= MOST_FOR_A_SITE) return Optional.empty();
+        Optional<Value> result = ask(call.method(), arguments);
+        result.ifPresent(known -> profile.remember(site, new Answer(arguments, known)));
+        return result;
+    }
+
+    private static boolean matches(Value known, Value given) {
+        return known.isSameAs(given) || (known.subject() instanceof String text && text.equals(given.subject()));
+    }
+
+    private static Optional<Value> ask(JvmMethod method, List<Value> arguments) {
+        if (RememberedCalls.initializesArgument(method)) {
+            Operations.requireInitialized(JvmClass.of((Class<?>) Objects.requireNonNull(arguments.get(0).subject())));
+        }
+        List<@Nullable Object> live = new ArrayList<>();
+        for (Value argument : arguments) {
+            live.add(argument.kind() == Kind.REFERENCE
+                    ? argument.subject()
+                    : Bits.box(method.parameterTypes().get(live.size()), argument.bits()));
+        }
+        try {
+            Object result = method.invokeLive(live);
+            return Optional.of(
+                    method.resultKind() == Kind.REFERENCE
+                            ? Value.object(result)
+                            : Value.constant(method.resultKind(), Bits.unbox(Objects.requireNonNull(result))));
+        } catch (UnsupportedCodeException threw) {
+            return Optional.empty();
+        }
+    }
+}

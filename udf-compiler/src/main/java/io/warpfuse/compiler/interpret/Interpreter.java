@@ -1,0 +1,176 @@
+package io.warpfuse.compiler.interpret;
+
+import io.warpfuse.compiler.abi.Row;
+import io.warpfuse.compiler.abi.RowFunction;
+import io.warpfuse.compiler.abi.RowStatus;
+import io.warpfuse.compiler.intrinsic.RememberedCalls;
+import io.warpfuse.compiler.ir.Block;
+import io.warpfuse.compiler.ir.Exit;
+import io.warpfuse.compiler.ir.Graph;
+import io.warpfuse.compiler.ir.Op;
+import io.warpfuse.compiler.ir.Value;
+import io.warpfuse.compiler.model.JvmClass;
+import io.warpfuse.compiler.model.JvmMethod;
+import io.warpfuse.compiler.model.Kind;
+import io.warpfuse.compiler.model.UnsupportedCodeException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs IR on a row under a kernel's rules, so that it has no effects, and adds what it does to a profile. It takes
+ * the IR of any stage before layout. One thread owns an interpreter.
+ */
+public final class Interpreter {
+    private static final int DEEPEST_CALL = 250;
+
+    private record Code(Graph graph, int valueCount, Profile.Method profile) {}
+
+    private final Function<JvmMethod, Graph> graphs;
+    private final Profile profile;
+    private final Map<JvmMethod, Code> codes = new HashMap<>();
+    private long executed;
+
+    public Interpreter(Function<JvmMethod, Graph> graphs, Profile profile) {
+        this.graphs = graphs;
+        this.profile = profile;
+    }
+
+    /** The method that a kernel starts in. */
+    public static JvmMethod entryOf(RowFunction function) {
+        return JvmClass.of(function.getClass())
+                .select(JvmClass.of(RowFunction.class).declaredMethods().get(0));
+    }
+
+    /** Instructions run so far, over all rows. */
+    public long executed() {
+        return executed;
+    }
+
+    /**
+     * A row that finishes, or is merely too long, adds to the profile.
+     *
+     * @param budget how many instructions the row may take
+     */
+    public Outcome run(RowFunction function, Row row, long budget) {
+        try {
+            Outcome outcome = new Execution(row, executed + budget).start(function);
+            if (outcome.status().finished() || outcome.status() == RowStatus.OUT_OF_STEPS) profile.commit();
+            return outcome;
+        } finally {
+            profile.rollBack();
+        }
+    }
+
+    private Code codeOf(JvmMethod method) {
+        return codes.computeIfAbsent(method, unused -> {
+            Graph graph = graphs.apply(method);
+            return new Code(graph, graph.number(), profile.of(method));
+        });
+    }
+
+    private final class Execution {
+        private final Operations operations;
+        private final long deadline;
+        private int depth;
+
+        Execution(Row row, long deadline) {
+            this.operations = new Operations(row);
+            this.deadline = deadline;
+        }
+
+        Outcome start(RowFunction function) {
+            Activation outer = new Activation(0);
+            try {
+                invoke(entryOf(function), List.of(Value.object(function), Value.object(null)), outer, null);
+            } catch (Stop stop) {
+                return stop.outcome();
+            }
+            Object exception = operations.exception();
+            if (exception != null) {
+                return new Outcome(RowStatus.THROWN, "throws " + RowHeap.classOf(exception), List.of());
+            }
+            return operations.status().finished()
+                    ? new Outcome(operations.status(), "", List.of())
+                    : new Outcome(RowStatus.EFFECT, "sets no result", List.of());
+        }
+
+        private void invoke(JvmMethod method, List<Value> arguments, Activation caller, @Nullable Value result) {
+            if (++depth > DEEPEST_CALL) throw new Stop(RowStatus.OUT_OF_STACK, "nests calls too deeply");
+            Code code = codeOf(method);
+            Activation frame = new Activation(code.valueCount());
+            Block block = code.graph().entry();
+            for (int i = 0; i < arguments.size(); i++) frame.copy(block.parameters().get(i), caller, arguments.get(i));
+            while (true) {
+                runBlock(block, code, frame);
+                Exit exit = block.exit();
+                switch (exit.type()) {
+                    case JUMP -> block = frame.follow(exit.edge(0));
+                    case BRANCH, SWITCH -> block = frame.follow(exit.edgeFor((int) frame.bits(exit.operand())));
+                    case CATCH -> block = frame.follow(exit.edge(operations.exception() == null ? 0 : 1));
+                    case BAIL ->
+                        throw new Stop(exit.bail().status(), exit.bail().reason())
+                                .passing(method.describe(exit.bail().line()));
+                    case RETURN, THROW -> {
+                        if (exit.type() == Exit.Type.THROW) operations.raise(frame.reference(exit.operand()));
+                        else if (result != null && result.kind() != Kind.VOID) caller.copy(result, frame, exit.operand());
+                        depth--;
+                        return;
+                    }
+                }
+            }
+        }
+
+        private void runBlock(Block block, Code code, Activation frame) {
+            profile.reach(code.profile(), block.id());
+            List<Value> instructions = block.instructions();
+            executed += instructions.size() + 1;
+            if (executed > deadline) throw new Stop(RowStatus.OUT_OF_STEPS, "runs too long");
+            for (int i = 0; i < instructions.size(); i++) {
+                Value value = instructions.get(i);
+                try {
+                    execute(value, code, frame);
+                    boolean caught = block.exit().type() == Exit.Type.CATCH && i == instructions.size() - 1;
+                    if (value.op() == Op.CALL && !caught && operations.exception() != null) {
+                        throw new Stop(RowStatus.COLD, "throws where the profile saw no exception");
+                    }
+                } catch (Stop stop) {
+                    throw stop.passing(code.graph().method().describe(value.line()));
+                } catch (UnsupportedCodeException e) {
+                    throw Stop.effect(String.valueOf(e.getMessage()))
+                            .passing(code.graph().method().describe(value.line()));
+                }
+            }
+        }
+
+        private void execute(Value value, Code code, Activation frame) {
+            switch (value.op()) {
+                case CALL -> invoke(value.method(), value.inputs(), frame, value);
+                case CALL_VIRTUAL -> {
+                    JvmClass receiver = RowHeap.classOf(frame.objectInput(value, 0));
+                    // The verifier does not check a receiver against an interface.
+                    if (!receiver.isSubtypeOf(value.method().owner())) throw Stop.effect("calls " + value.method() + " on " + receiver);
+                    profile.receive(code.profile().site(value), receiver);
+                    invoke(receiver.select(value.method()), value.inputs(), frame, value);
+                }
+                case CALL_REMEMBERED -> remembered(value, code.profile().site(value), frame);
+                default -> operations.execute(value, frame);
+            }
+        }
+
+        private void remembered(Value call, Profile.Site site, Activation frame) {
+            Optional<Value> answer = Answers.find(call, frame, profile, site);
+            if (answer.isPresent()) {
+                frame.copy(call, frame, answer.get());
+            } else if (RememberedCalls.hasFallback(call.method())) {
+                profile.miss(site);
+                invoke(call.method(), call.inputs(), frame, call);
+            } else {
+                throw Stop.effect("calls " + call.method() + " with arguments that are not constant, or that it rejects");
+            }
+        }
+    }
+}

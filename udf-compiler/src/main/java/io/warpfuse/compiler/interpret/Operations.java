@@ -1,0 +1,185 @@
+package io.warpfuse.compiler.interpret;
+
+import io.warpfuse.compiler.abi.Row;
+import io.warpfuse.compiler.abi.RowStatus;
+import io.warpfuse.compiler.ir.Value;
+import io.warpfuse.compiler.model.Bits;
+import io.warpfuse.compiler.model.JvmClass;
+import io.warpfuse.compiler.model.Kind;
+import org.jspecify.annotations.Nullable;
+
+/** The meaning of every operation but calls, for one row. */
+final class Operations {
+    private final Row row;
+    private final RowHeap heap = new RowHeap();
+    private @Nullable Object exception;
+    private RowStatus status = RowStatus.PENDING;
+
+    Operations(Row row) {
+        this.row = row;
+    }
+
+    /** The exception in flight. */
+    @Nullable
+    Object exception() {
+        return exception;
+    }
+
+    void raise(@Nullable Object thrown) {
+        exception = thrown;
+    }
+
+    RowStatus status() {
+        return status;
+    }
+
+    void execute(Value value, Activation frame) {
+        if (value.kind() == Kind.VOID) perform(value, frame);
+        else if (value.kind() == Kind.REFERENCE) frame.set(value, reference(value, frame));
+        else frame.set(value, primitive(value, frame));
+    }
+
+    /** A user's initializer may have effects, so it is the JVM that must run it, on the row that needs it. */
+    static void requireInitialized(JvmClass type) {
+        if (type.isInitialized()) return;
+        if (!type.isPlatform() && !type.isOwn()) throw Stop.effect(type + " is not initialized yet");
+        type.initialize();
+    }
+
+    private long primitive(Value value, Activation frame) {
+        return switch (value.op()) {
+            case ARITHMETIC ->
+                value.arithmetic().apply(frame.bits(value.input(0)), value.inputCount() > 1 ? frame.bits(value.input(1)) : 0);
+            case SAME -> Bits.of(frame.reference(value.input(0)) == frame.reference(value.input(1)));
+            case HAS_CLASS -> Bits.of(RowHeap.classOf(frame.objectInput(value, 0)) == value.type());
+            case INSTANCE_OF -> {
+                Object object = frame.reference(value.input(0));
+                yield Bits.of(object != null && RowHeap.classOf(object).isSubtypeOf(value.type()));
+            }
+            case IDENTITY_HASH -> {
+                Object object = frame.objectInput(value, 0);
+                if (object instanceof LocalObject) throw Stop.effect("takes the identity hash of a new object");
+                yield System.identityHashCode(object);
+            }
+            case GET_STATIC -> value.field().readBits(null);
+            case GET_FIELD -> RowHeap.getBits(frame.objectInput(value, 0), value.field());
+            case ARRAY_LENGTH -> RowHeap.lengthOf(frame.objectInput(value, 0));
+            case ARRAY_LOAD -> RowHeap.loadBits(frame.objectInput(value, 0), value.storage(), frame.intInput(value, 1));
+            default -> column(value, frame);
+        };
+    }
+
+    private long column(Value value, Activation frame) {
+        int column = frame.intInput(value, 0);
+        return switch (value.op()) {
+            case COLUMN_IS_NULL -> Bits.of(row.isNull(column));
+            case COLUMN_LENGTH -> row.length(column);
+            case COLUMN_VALUE ->
+                switch (value.storage()) {
+                    case BYTE -> row.getByte(column);
+                    case SHORT -> row.getShort(column);
+                    case INT -> row.getInt(column);
+                    default -> row.getLong(column);
+                };
+            case COLUMN_READ ->
+                switch (value.storage()) {
+                    case BYTE -> row.byteAt(column, frame.intInput(value, 1));
+                    case SHORT -> row.shortAt(column, frame.intInput(value, 1));
+                    case INT -> row.intAt(column, frame.intInput(value, 1));
+                    default -> row.longAt(column, frame.intInput(value, 1));
+                };
+            default -> throw unexpected(value);
+        };
+    }
+
+    private @Nullable Object reference(Value value, Activation frame) {
+        return switch (value.op()) {
+            case GET_CLASS -> {
+                JvmClass type = RowHeap.classOf(frame.objectInput(value, 0));
+                if (type.isLambda()) throw Stop.effect("takes the class of a lambda");
+                yield type.requireLive();
+            }
+            case NEW -> heap.allocate(value.type());
+            case NEW_ARRAY -> heap.allocateArray(value.type(), frame.intInput(value, 0));
+            case NEW_ARRAY_LIKE ->
+                heap.allocateArray(RowHeap.classOf(frame.objectInput(value, 0)), frame.intInput(value, 1));
+            case CLONE -> heap.copyOf(frame.objectInput(value, 0));
+            case BOX -> box(value, frame.bits(value.input(0)));
+            case GET_STATIC -> value.field().readReference(null);
+            case GET_FIELD -> RowHeap.getReference(frame.objectInput(value, 0), value.field());
+            case ARRAY_LOAD -> RowHeap.loadReference(frame.objectInput(value, 0), frame.intInput(value, 1));
+            case CAUGHT -> {
+                Object caught = exception;
+                exception = null;
+                yield caught;
+            }
+            default -> throw unexpected(value);
+        };
+    }
+
+    private Object box(Value value, long bits) {
+        Object shared = value.boxing().valueOf(bits);
+        if (shared == value.boxing().valueOf(bits)) return shared;
+        Object box = heap.allocate(value.boxing().box());
+        RowHeap.put(box, value.boxing().field(), bits, null);
+        return box;
+    }
+
+    private void perform(Value value, Activation frame) {
+        switch (value.op()) {
+            case REQUIRE_INITIALIZED -> requireInitialized(value.type());
+            case PUT_FIELD -> put(value, frame);
+            case PUT_CACHE -> {
+                if (frame.objectInput(value, 0) instanceof LocalObject) put(value, frame);
+            }
+            case REQUIRE_LOCAL -> {
+                if (!(frame.objectInput(value, 0) instanceof LocalObject)) throw Stop.effect("writes a shared object");
+            }
+            case ARRAY_STORE ->
+                RowHeap.store(
+                        frame.objectInput(value, 0),
+                        value.storage(),
+                        frame.intInput(value, 1),
+                        frame.bits(value.input(2)),
+                        frame.reference(value.input(2)));
+            case REQUIRE_STORABLE ->
+                RowHeap.requireStorable(frame.objectInput(value, 0), frame.reference(value.input(1)));
+            case ARRAY_COPY ->
+                RowHeap.copy(
+                        frame.reference(value.input(0)),
+                        frame.intInput(value, 1),
+                        frame.reference(value.input(2)),
+                        frame.intInput(value, 3),
+                        frame.intInput(value, 4));
+            case RAISE -> raise(frame.objectInput(value, 0));
+            case COLUMN_COPY -> {
+                byte[] target = (byte[]) RowHeap.elementsOf(frame.objectInput(value, 2));
+                byte[] read = row.bytesAt(frame.intInput(value, 0), frame.intInput(value, 1), target.length);
+                System.arraycopy(read, 0, target, 0, target.length);
+            }
+            case SET_NULL -> {
+                row.setNull();
+                status = RowStatus.NULL;
+            }
+            case SET_BITS -> {
+                row.setBits(frame.bits(value.input(0)));
+                status = RowStatus.VALUE;
+            }
+            case SET_BYTES -> {
+                row.setBytes((byte[]) RowHeap.elementsOf(frame.objectInput(value, 0)), frame.intInput(value, 1));
+                status = RowStatus.VALUE;
+            }
+            case TICK, SETTLE_TICKS, CHECK_STACK -> {}
+            default -> throw unexpected(value);
+        }
+    }
+
+    private static void put(Value value, Activation frame) {
+        RowHeap.put(
+                frame.objectInput(value, 0), value.field(), frame.bits(value.input(1)), frame.reference(value.input(1)));
+    }
+
+    private static IllegalStateException unexpected(Value value) {
+        return new IllegalStateException(value.op() + " cannot give " + value.kind());
+    }
+}

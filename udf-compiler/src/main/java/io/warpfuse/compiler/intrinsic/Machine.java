@@ -1,0 +1,51 @@
+package io.warpfuse.compiler.intrinsic;
+
+import io.warpfuse.compiler.ir.Op;
+import io.warpfuse.compiler.model.Storage;
+
+/** The IR's operations, for replacements to call. The caller checks for null and for bounds. */
+final class Machine {
+    private Machine() {}
+
+    /** Leaves the row to the JVM if the condition holds. The reason must be a literal. */
+    static native void bailIf(boolean condition, String reason);
+
+    @Performs(Op.GET_CLASS)
+    static native Class<?> classOf(Object object);
+
+    @Performs(Op.IDENTITY_HASH)
+    static native int identityHash(Object object);
+
+    @Performs(Op.CLONE)
+    static native Object copyOf(Object object);
+
+    @Performs(Op.NEW_ARRAY_LIKE)
+    static native Object newArrayLike(Object array, int length);
+
+    @Performs(Op.ARRAY_LENGTH)
+    static native int lengthOf(Object array);
+
+    @Performs(Op.ARRAY_COPY)
+    static native void copy(Object source, int from, Object target, int to, int length);
+
+    @Performs(value = Op.ARRAY_LOAD, on = Storage.CHAR)
+    static native char charAt(byte[] bytes, int index);
+
+    @Performs(value = Op.ARRAY_LOAD, on = Storage.LONG)
+    static native long longAt(byte[] bytes, int index);
+
+    @Performs(value = Op.ARRAY_STORE, on = Storage.CHAR)
+    static native void putChar(byte[] bytes, int index, char value);
+
+    @Performs(value = Op.ARRAY_STORE, on = Storage.INT)
+    static native void putInt(byte[] bytes, int index, int value);
+
+    @Performs(value = Op.ARRAY_STORE, on = Storage.LONG)
+    static native void putLong(byte[] bytes, int index, long value);
+
+    @Performs(Op.COLUMN_COPY)
+    static native void readBytes(int column, int offset, byte[] target);
+
+    @Performs(Op.SET_BYTES)
+    static native void setBytes(byte[] bytes, int length);
+}

@@ -1,0 +1,153 @@
+package io.warpfuse.compiler.intrinsic;
+
+import io.warpfuse.compiler.abi.Row;
+import io.warpfuse.compiler.abi.RowStatus;
+import io.warpfuse.compiler.bytecode.Builder;
+import io.warpfuse.compiler.bytecode.Intrinsics;
+import io.warpfuse.compiler.bytecode.Translator;
+import io.warpfuse.compiler.ir.Graph;
+import io.warpfuse.compiler.ir.Op;
+import io.warpfuse.compiler.ir.Value;
+import io.warpfuse.compiler.model.JvmClass;
+import io.warpfuse.compiler.model.JvmField;
+import io.warpfuse.compiler.model.JvmMethod;
+import io.warpfuse.compiler.model.Kind;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.MethodInsnNode;
+
+/** Applies this package's annotated Java code, and its few operations, as methods are translated. */
+public final class Substitutions implements Intrinsics {
+    static final List<Class<?>> CLASSES = List.of(
+            Machine.class,
+            KernelRow.class,
+            Natives.class,
+            Faults.class,
+            Texts.class,
+            RawBytes.class,
+            Libraries.class,
+            Calendars.class);
+
+    private static final Substitutions INSTANCE = new Substitutions();
+
+    private record Guard(JvmMethod check, List<String> except) {}
+
+    private final Map<String, JvmMethod> replacements = new HashMap<>();
+    private final Map<String, Guard> guards = new HashMap<>();
+    private final Map<String, Original> originals = new HashMap<>();
+    private final Map<String, Performs> operations = new HashMap<>();
+
+    private Substitutions() {
+        for (Class<?> type : CLASSES) {
+            for (Method declared : type.getDeclaredMethods()) {
+                register(declared, JvmClass.of(type).method(declared.getName(), Type.getMethodDescriptor(declared)));
+            }
+        }
+    }
+
+    /** A method's IR before any profile. It is shared, so copy it to change it. */
+    public static Graph graphOf(JvmMethod method) {
+        return method.owner().attachment(method, Graph.class, unused -> {
+            Graph graph = Translator.translate(method, INSTANCE);
+            graph.number();
+            return graph;
+        });
+    }
+
+    private void register(Method declared, JvmMethod method) {
+        for (Replaces replaces : declared.getAnnotationsByType(Replaces.class)) {
+            for (String key : replaces.value()) replacements.put(key, method);
+        }
+        for (Guards guard : declared.getAnnotationsByType(Guards.class)) {
+            for (String key : guard.value()) guards.put(key, new Guard(method, List.of(guard.except())));
+        }
+        for (Original original : declared.getAnnotationsByType(Original.class)) originals.put(method.key(), original);
+        for (Performs performs : declared.getAnnotationsByType(Performs.class)) operations.put(method.key(), performs);
+    }
+
+    @Override
+    public JvmMethod factoryOf(Fault fault) {
+        String name =
+                switch (fault) {
+                    case NULL_POINTER -> "nullPointer";
+                    case INDEX_OUT_OF_BOUNDS -> "indexOutOfBounds";
+                    case DIVISION_BY_ZERO -> "divisionByZero";
+                    case CLASS_CAST -> "classCast";
+                    case NEGATIVE_SIZE -> "negativeSize";
+                };
+        return JvmClass.of(Faults.class).method(name, "()Ljava/lang/Throwable;");
+    }
+
+    @Override
+    public JvmMethod bodyOf(JvmMethod method) {
+        return replacements.getOrDefault(method.key(), method);
+    }
+
+    @Override
+    public Optional<JvmMethod> guardOf(JvmField field, JvmMethod reader) {
+        return Optional.ofNullable(guards.get(field.key()))
+                .filter(guard -> !guard.except().contains(reader.key()))
+                .map(Guard::check);
+    }
+
+    @Override
+    public Optional<Value> expand(MethodInsnNode call, List<Value> arguments, Builder builder) {
+        if (call.owner.equals(Type.getInternalName(Row.class))) {
+            String owner = Type.getInternalName(KernelRow.class);
+            MethodInsnNode direct = new MethodInsnNode(Opcodes.INVOKESTATIC, owner, call.name, call.desc);
+            List<Value> rest = arguments.subList(1, arguments.size());
+            return expand(direct, rest, builder)
+                    .or(() -> Optional.of(builder.invoke(JvmClass.of(KernelRow.class).method(call.name, call.desc), false, rest)));
+        }
+        String key = call.owner + "." + call.name + call.desc;
+        Kind result = Kind.of(Type.getReturnType(call.desc));
+        Performs performs = operations.get(key);
+        if (performs != null) {
+            return Optional.of(builder.add(performs.value(), result, performs.on().length == 0 ? null : performs.on()[0], arguments));
+        }
+        Original original = originals.get(key);
+        if (original != null) return Optional.of(useOriginal(original, arguments, builder));
+        if (call.owner.equals(Type.getInternalName(Machine.class))) {
+            builder.bailIf(arguments.get(0), RowStatus.EFFECT, String.valueOf(arguments.get(1).subject()));
+            return Optional.of(Value.zero(Kind.VOID));
+        }
+        if (RememberedCalls.includes(call.owner, call.name, call.desc)) {
+            JvmMethod target = builder.codeOwner().resolve(call.owner).method(call.name, call.desc);
+            return Optional.of(builder.call(Op.CALL_REMEMBERED, target, arguments));
+        }
+        return Numbers.expand(key, arguments, builder).or(() -> Atomics.expand(call, arguments, builder));
+    }
+
+    /** The member's class is looked up from the replaced method's, which may have another loader than ours. */
+    private static Value useOriginal(Original original, List<Value> arguments, Builder builder) {
+        String[] parts = original.member().split("\\.|(?=\\()", 3);
+        JvmClass owner = builder.method().owner().resolve(parts[0]);
+        return switch (original.use()) {
+            case GET -> {
+                JvmField field = owner.field(parts[1]);
+                Kind kind = field.storage().kind();
+                yield field.isStatic()
+                        ? builder.add(Op.GET_STATIC, kind, field)
+                        : builder.add(Op.GET_FIELD, kind, field, builder.checkNotNull(arguments.get(0)));
+            }
+            case PUT -> {
+                builder.checkNotNull(arguments.get(0));
+                yield builder.add(Op.PUT_FIELD, Kind.VOID, owner.field(parts[1]), arguments);
+            }
+            case CALL -> builder.invoke(owner.method(parts[1], parts[2]), false, arguments);
+            case REMEMBER -> builder.call(Op.CALL_REMEMBERED, owner.method(parts[1], parts[2]), arguments);
+            case CREATE -> {
+                List<Value> withInstance = new ArrayList<>(arguments);
+                withInstance.add(0, builder.allocate(owner));
+                builder.invoke(owner.method(parts[1], parts[2]), false, withInstance);
+                yield withInstance.get(0);
+            }
+        };
+    }
+}

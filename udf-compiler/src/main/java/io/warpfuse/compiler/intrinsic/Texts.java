@@ -1,0 +1,79 @@
+package io.warpfuse.compiler.intrinsic;
+
+import static io.warpfuse.compiler.intrinsic.Original.Use.CREATE;
+import static io.warpfuse.compiler.intrinsic.Original.Use.GET;
+
+import org.jspecify.annotations.Nullable;
+
+/** The insides of strings, and the scratch buffers with which the JDK prints numbers. */
+final class Texts {
+    static final byte LATIN1 = 0;
+
+    private static final long HIGH_BITS = 0x8080808080808080L;
+
+    private Texts() {}
+
+    @Original(use = GET, member = "java/lang/String.COMPACT_STRINGS")
+    static native boolean isCompact();
+
+    @Original(use = GET, member = "java/lang/String.value")
+    static native byte[] valueOf(String text);
+
+    @Original(use = GET, member = "java/lang/String.coder")
+    static native byte coderOf(String text);
+
+    @Original(use = CREATE, member = "java/lang/String.<init>([BB)V")
+    static native String wrap(byte[] value, byte coder);
+
+    @Original(use = CREATE, member = "jdk/internal/math/FloatingDecimal$BinaryToASCIIBuffer.<init>()V")
+    private static native Object newDigitBuffer();
+
+    /** How a remembered call tells whether it has seen a string argument. */
+    static boolean equal(@Nullable String given, String known) {
+        if (given == null) return false;
+        byte[] first = valueOf(given);
+        byte[] second = valueOf(known);
+        if (first == second) return true;
+        if (first.length != second.length || coderOf(given) != coderOf(known)) return false;
+        for (int i = 0; i < first.length; i++) {
+            if (first[i] != second[i]) return false;
+        }
+        return true;
+    }
+
+    @Replaces("java/lang/StringCoding.hasNegatives([BII)Z")
+    static boolean hasNegatives(byte[] bytes, int offset, int length) {
+        Machine.bailIf((offset | length) < 0 || length > bytes.length - offset, "reads outside an array");
+        long seen = 0;
+        int end = offset + length;
+        for (int i = offset; i < end; ) {
+            boolean wholeWord = (i & 7) == 0 && end - i >= 8;
+            seen |= wholeWord ? Machine.longAt(bytes, i >> 3) : bytes[i];
+            i += wholeWord ? 8 : 1;
+        }
+        return (seen & HIGH_BITS) != 0;
+    }
+
+    @Replaces("java/lang/StringUTF16.getChar([BI)C")
+    static char getChar(byte[] value, int index) {
+        Machine.bailIf(index < 0 || index >= value.length >> 1, "reads outside a string");
+        return Machine.charAt(value, index);
+    }
+
+    @Replaces("java/lang/StringUTF16.putChar([BII)V")
+    static void putChar(byte[] value, int index, int character) {
+        Machine.bailIf(index < 0 || index >= value.length >> 1, "writes outside a string");
+        Machine.putChar(value, index, (char) character);
+    }
+
+    @Replaces(
+            "jdk/internal/math/FloatingDecimal.getBinaryToASCIIBuffer()Ljdk/internal/math/FloatingDecimal$BinaryToASCIIBuffer;")
+    static Object digitBuffer() {
+        return newDigitBuffer();
+    }
+
+    @Replaces("jdk/internal/math/FormattedFloatingDecimal.getBuffer()[C")
+    static char[] formatBuffer() {
+        return new char[20];
+    }
+}

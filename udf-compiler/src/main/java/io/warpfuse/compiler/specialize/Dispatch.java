@@ -1,0 +1,61 @@
+package io.warpfuse.compiler.specialize;
+
+import io.warpfuse.compiler.interpret.Profile;
+import io.warpfuse.compiler.intrinsic.RememberedCalls;
+import io.warpfuse.compiler.ir.Block;
+import io.warpfuse.compiler.ir.Edge;
+import io.warpfuse.compiler.ir.Exit;
+import io.warpfuse.compiler.ir.Expansion;
+import io.warpfuse.compiler.ir.Op;
+import io.warpfuse.compiler.ir.Value;
+import io.warpfuse.compiler.model.JvmClass;
+import io.warpfuse.compiler.model.JvmMethod;
+import io.warpfuse.compiler.model.Kind;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Turns a call whose target or result the profile knows into a chain of tests. */
+final class Dispatch {
+    private Dispatch() {}
+
+    static void virtual(Value call, Profile.Site site, Expansion gap) {
+        // By name, so that the source does not depend on the order in which rows came.
+        List<JvmClass> receivers =
+                site.receivers().stream().sorted(Comparator.comparing(JvmClass::name)).toList();
+        Map<JvmMethod, Block> calls = new HashMap<>();
+        Block block = gap.before();
+        for (JvmClass receiver : receivers) {
+            Block target = calls.computeIfAbsent(receiver.select(call.method()), method -> {
+                Block direct = new Block();
+                gap.finishWith(direct, directCall(call, method));
+                return direct;
+            });
+            block = block.continueUnless(block.add(Op.HAS_CLASS, Kind.INT, receiver, call.input(0)), Edge.to(target));
+        }
+        block.end(Specializer.cold());
+    }
+
+    static void remembered(Value call, Profile.Site site, Expansion gap) {
+        Block block = gap.before();
+        for (Profile.Answer answer : site.answers()) {
+            Block next = new Block();
+            for (int i = 0; i < call.inputCount(); i++) {
+                Value known = answer.arguments().get(i);
+                Value matches = known.subject() instanceof String
+                        ? block.add(Op.CALL, Kind.INT, RememberedCalls.TEXT_EQUALITY, call.input(i), known)
+                        : block.addSame(call.input(i), known);
+                block = block.continueIf(matches, Edge.to(next));
+            }
+            block.end(Exit.jump(gap.rejoin(answer.result())));
+            block = next;
+        }
+        if (site.missed()) gap.finishWith(block, directCall(call, call.method()));
+        else block.end(Specializer.cold());
+    }
+
+    private static Value directCall(Value call, JvmMethod target) {
+        return Value.of(Op.CALL, call.kind(), target, call.inputs()).atLine(call.line());
+    }
+}
