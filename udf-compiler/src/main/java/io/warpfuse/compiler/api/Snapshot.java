@@ -1,0 +1,33 @@
+package io.warpfuse.compiler.api;
+
+import io.warpfuse.compiler.layout.HeapImage;
+import io.warpfuse.compiler.snapshot.Witness;
+import java.util.List;
+
+/** A heap image, and the evidence that it is still true of one task's function. */
+public final class Snapshot {
+    private final HeapImage image;
+    private final List<Witness> witnesses;
+
+    Snapshot(HeapImage image, List<Witness> witnesses) {
+        this.image = image;
+        this.witnesses = witnesses;
+    }
+
+    public HeapImage image() {
+        return image;
+    }
+
+    /** Compares the image with the live objects. */
+    public boolean isCurrent() {
+        for (Witness witness : witnesses) {
+            if (!witness.holds()) return false;
+        }
+        return true;
+    }
+
+    /** What {@link #isCurrent} costs, in field reads. */
+    public long checkCost() {
+        return witnesses.stream().mapToLong(Witness::cost).sum();
+    }
+}

@@ -1,0 +1,46 @@
+package io.warpfuse.compiler.emit;
+
+import io.warpfuse.compiler.ir.Graph;
+import io.warpfuse.compiler.ir.Program;
+import io.warpfuse.compiler.layout.Layout;
+import io.warpfuse.compiler.model.JvmMethod;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+
+/** Writes a lowered program as C++ that NVRTC and the host's compiler both take. Equal programs give equal bytes. */
+public final class Emitter {
+    private Emitter() {}
+
+    public static String emit(Program program, Layout layout) {
+        List<Graph> graphs = program.graphs();
+        Map<JvmMethod, String> names = new HashMap<>();
+        for (Graph graph : graphs) {
+            graph.number();
+            // The name helps in a profiler, and is all of the user's text that the source has.
+            names.put(graph.method(), "f" + names.size() + "_" + graph.method().name().replaceAll("[^A-Za-z0-9]", ""));
+        }
+        Expressions expressions = new Expressions(layout, method -> Objects.requireNonNull(names.get(method)));
+        StringBuilder source = new StringBuilder("#include \"row.cuh\"\n\n");
+        graphs.forEach(graph -> source.append(signature(graph, program, names, expressions)).append(";\n"));
+        for (Graph graph : graphs) {
+            source.append('\n').append(signature(graph, program, names, expressions)).append(" {\n");
+            new FunctionWriter(graph, expressions, source).write();
+            source.append("}\n");
+        }
+        return source + "\nWF_ROW_FUNCTION(" + names.get(program.root().method()) + ", " + Layout.FUNCTION_SLOT + ")\n";
+    }
+
+    /** What was worth inlining has been; left to itself, the linker would inline the rest at great cost. */
+    private static String signature(Graph graph, Program program, Map<JvmMethod, String> names, Expressions expressions) {
+        return (graph == program.root() ? "WF_FUNCTION " : "WF_OUTLINE ")
+                + Expressions.typeOf(graph.method().resultKind())
+                + " " + names.get(graph.method()) + "(Memory m"
+                + graph.entry().parameters().stream()
+                        .map(parameter -> ", " + Expressions.typeOf(parameter.kind()) + " " + expressions.operand(parameter))
+                        .collect(Collectors.joining())
+                + ")";
+    }
+}

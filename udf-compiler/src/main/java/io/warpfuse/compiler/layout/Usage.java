@@ -1,0 +1,50 @@
+package io.warpfuse.compiler.layout;
+
+import io.warpfuse.compiler.ir.Op;
+import io.warpfuse.compiler.ir.Program;
+import io.warpfuse.compiler.ir.Value;
+import io.warpfuse.compiler.model.JvmClass;
+import io.warpfuse.compiler.model.JvmField;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Everything that a program names, in the order in which it does. */
+final class Usage {
+    final Set<Op> operations = EnumSet.noneOf(Op.class);
+    final Set<JvmField> fields = new LinkedHashSet<>();
+    final Set<JvmField> statics = new LinkedHashSet<>();
+    final Set<JvmClass> classes = new LinkedHashSet<>();
+    final Set<JvmClass> testedTypes = new LinkedHashSet<>();
+    final List<Object> constants = new ArrayList<>();
+
+    Usage(Program program) {
+        Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        program.graphs().forEach(graph -> {
+            graph.instructions().forEach(this::note);
+            graph.forEachUse(value -> {
+                Object constant = value.isConstant() ? value.subject() : null;
+                if (constant != null && seen.add(constant)) constants.add(constant);
+            });
+        });
+        constants.forEach(constant -> classes.add(JvmClass.of(constant.getClass())));
+        for (JvmClass type : classes) {
+            if (type.isArray() && !type.component().requireLive().isPrimitive()) testedTypes.add(type.component());
+        }
+    }
+
+    private void note(Value value) {
+        operations.add(value.op());
+        switch (value.op()) {
+            case GET_FIELD, PUT_FIELD, PUT_CACHE -> fields.add(value.field());
+            case GET_STATIC -> statics.add(value.field());
+            case NEW, NEW_ARRAY, HAS_CLASS -> classes.add(value.type());
+            case INSTANCE_OF -> (value.type().isLeaf() ? classes : testedTypes).add(value.type());
+            default -> {}
+        }
+    }
+}

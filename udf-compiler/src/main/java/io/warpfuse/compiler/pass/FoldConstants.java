@@ -1,0 +1,121 @@
+package io.warpfuse.compiler.pass;
+
+import io.warpfuse.compiler.intrinsic.RememberedCalls;
+import io.warpfuse.compiler.ir.Arithmetic;
+import io.warpfuse.compiler.ir.Block;
+import io.warpfuse.compiler.ir.Exit;
+import io.warpfuse.compiler.ir.Graph;
+import io.warpfuse.compiler.ir.Op;
+import io.warpfuse.compiler.ir.Value;
+import io.warpfuse.compiler.model.JvmClass;
+import io.warpfuse.compiler.model.JvmField;
+import io.warpfuse.compiler.model.Kind;
+import java.lang.reflect.Array;
+import org.jspecify.annotations.Nullable;
+
+/** Replaces operations and branches whose outcome their inputs' definitions already show. */
+final class FoldConstants implements Pass {
+    private static final Value NOTHING = Value.zero(Kind.VOID);
+
+    @Override
+    public boolean run(Graph graph) {
+        boolean changed = false;
+        for (Block block : graph.blocks()) {
+            for (Value value : block.instructions()) {
+                Value folded = fold(value);
+                if (folded != null) value.replaceWith(folded);
+            }
+            changed |= block.instructions().removeIf(Value::isReplaced);
+            changed |= foldExit(block);
+        }
+        return changed;
+    }
+
+    private static boolean foldExit(Block block) {
+        Exit exit = block.exit();
+        if (exit.type() != Exit.Type.BRANCH && exit.type() != Exit.Type.SWITCH) return false;
+        Value operand = exit.operand();
+        if (operand.isConstant()) {
+            block.end(Exit.jump(exit.edgeFor((int) operand.bits())));
+            return true;
+        }
+        boolean negation = exit.type() == Exit.Type.BRANCH
+                && operand.subject() == Arithmetic.EQUAL
+                && operand.input(1).isSameAs(Value.constant(0));
+        if (negation) block.end(Exit.branch(operand.input(0), exit.edge(1), exit.edge(0)));
+        return negation;
+    }
+
+    private static @Nullable Value fold(Value value) {
+        if (value.inputCount() == 0) return null;
+        Value first = value.input(0);
+        JvmClass exact = first.exactClass();
+        return switch (value.op()) {
+            case ARITHMETIC -> arithmetic(value);
+            case SAME -> same(first, value.input(1));
+            case HAS_CLASS -> exact == null ? null : Value.constant(exact == value.type());
+            case INSTANCE_OF ->
+                first.isNull()
+                        ? Value.constant(false)
+                        : exact == null ? null : Value.constant(exact.isSubtypeOf(value.type()));
+            case GET_CLASS -> exact == null || exact.isLambda() ? null : Value.object(exact.requireLive());
+            case ARRAY_LENGTH -> length(first, exact);
+            case GET_FIELD -> exact != null && exact.isSubtypeOf(value.field().owner()) ? field(first, value.field()) : null;
+            case REQUIRE_STORABLE -> isStorable(exact, value.input(1)) ? NOTHING : null;
+            case REQUIRE_LOCAL -> first.isAllocation() ? NOTHING : null;
+            case CALL ->
+                value.method() == RememberedCalls.TEXT_EQUALITY && first.subject() instanceof String text
+                        ? Value.constant(text.equals(value.input(1).subject()))
+                        : null;
+            default -> null;
+        };
+    }
+
+    private static @Nullable Value arithmetic(Value value) {
+        Arithmetic arithmetic = value.arithmetic();
+        Value first = value.input(0);
+        Value last = value.input(value.inputCount() - 1);
+        if (first.isConstant() && last.isConstant()) {
+            return Value.constant(value.kind(), arithmetic.apply(first.bits(), last.bits()));
+        }
+        // A cast tests "is an instance, or is null".
+        if (arithmetic != Arithmetic.IOR || first.isConstant() == last.isConstant()) return null;
+        Value known = first.isConstant() ? first : last;
+        Value other = first.isConstant() ? last : first;
+        boolean isTest = other.op() == Op.SAME || other.op() == Op.INSTANCE_OF;
+        return known.bits() == 0 ? other : known.bits() == 1 && isTest ? known : null;
+    }
+
+    private static @Nullable Value same(Value first, Value second) {
+        if (first.isSameAs(second)) return Value.constant(true);
+        boolean distinct = (isUnique(first) && isUnique(second))
+                || (first.isNull() && second.isNeverNull())
+                || (second.isNull() && first.isNeverNull());
+        return distinct ? Value.constant(false) : null;
+    }
+
+    private static boolean isUnique(Value reference) {
+        return reference.isConstant() || reference.isAllocation();
+    }
+
+    private static @Nullable Value length(Value array, @Nullable JvmClass exact) {
+        if (array.op() == Op.NEW_ARRAY || array.op() == Op.NEW_ARRAY_LIKE) return array.input(array.inputCount() - 1);
+        return array.isConstant() && exact != null && exact.isArray()
+                ? Value.constant(Array.getLength(array.subject()))
+                : null;
+    }
+
+    private static @Nullable Value field(Value holder, JvmField field) {
+        if (holder.op() == Op.BOX) return holder.input(0);
+        // Reflection and deserialization can change a user's final field.
+        boolean trusted = field.isFinal() && field.owner().isPlatform();
+        return holder.isConstant() && trusted ? Value.read(field, holder.subject()) : null;
+    }
+
+    private static boolean isStorable(@Nullable JvmClass array, Value element) {
+        if (element.isNull()) return true;
+        if (array == null || !array.isArray()) return false;
+        JvmClass exact = element.exactClass();
+        return (exact == null ? JvmClass.of(Object.class) : exact).isSubtypeOf(array.component());
+    }
+}

@@ -1,0 +1,86 @@
+package io.warpfuse.compiler.snapshot;
+
+import io.warpfuse.compiler.model.JvmClass;
+import io.warpfuse.compiler.model.JvmField;
+import io.warpfuse.compiler.model.Storage;
+import java.lang.reflect.Array;
+import java.util.ArrayDeque;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Each task deserializes its own copy of a closure. This tells whether a kernel could tell one copy from another;
+ * what they share, such as a broadcast value, is not entered.
+ */
+public final class Likeness {
+    private record Pair(Object original, Object copy) {}
+
+    private final Function<JvmClass, List<JvmField>> fieldsRead;
+    private final Predicate<Object> isPrivateToOriginal;
+    private final Predicate<Object> isKnown;
+    private final Map<Object, Object> copies = new IdentityHashMap<>();
+    private final Map<Object, Object> originals = new IdentityHashMap<>();
+    private final Queue<Pair> open = new ArrayDeque<>();
+    private final Witness witness = new Witness();
+
+    /**
+     * @param isPrivateToOriginal whether an object is reached through the original closure alone
+     * @param isKnown whether an object is reached at all by the kernel that runs the original
+     */
+    public Likeness(
+            Function<JvmClass, List<JvmField>> fieldsRead,
+            Predicate<Object> isPrivateToOriginal,
+            Predicate<Object> isKnown) {
+        this.fieldsRead = fieldsRead;
+        this.isPrivateToOriginal = isPrivateToOriginal;
+        this.isKnown = isKnown;
+    }
+
+    /** If they are alike, a witness of the objects that only the copy has. Use an instance once. */
+    public Optional<Witness> compare(Object original, Object copy) {
+        boolean alike = pair(original, copy);
+        while (alike && !open.isEmpty()) {
+            Pair next = open.remove();
+            alike = next.copy().getClass().isArray() ? arraysAlike(next) : fieldsAlike(next);
+        }
+        return alike ? Optional.of(witness) : Optional.empty();
+    }
+
+    private boolean pair(@Nullable Object original, @Nullable Object copy) {
+        if (original == null || copy == null) return original == copy;
+        if (copies.containsKey(original) || originals.containsKey(copy)) return copies.get(original) == copy;
+        copies.put(original, copy);
+        originals.put(copy, original);
+        if (original == copy) return true;
+        return isPrivateToOriginal.test(original)
+                && !isKnown.test(copy)
+                && JvmClass.of(original.getClass()) == JvmClass.of(copy.getClass())
+                && open.add(new Pair(original, copy));
+    }
+
+    private boolean fieldsAlike(Pair pair) {
+        for (JvmField field : fieldsRead.apply(JvmClass.of(pair.copy().getClass()))) {
+            boolean alike = field.storage() == Storage.REFERENCE
+                    ? field.isCache() || pair(field.readReference(pair.original()), witness.reference(pair.copy(), field))
+                    : field.isCache() || field.readBits(pair.original()) == witness.bits(pair.copy(), field);
+            if (!alike) return false;
+        }
+        return true;
+    }
+
+    private boolean arraysAlike(Pair pair) {
+        Object elements = witness.elements(pair.copy());
+        if (!(elements instanceof Object[] references)) return Witness.sameElements(pair.original(), elements);
+        if (references.length != Array.getLength(pair.original())) return false;
+        for (int i = 0; i < references.length; i++) {
+            if (!pair(((Object[]) pair.original())[i], references[i])) return false;
+        }
+        return true;
+    }
+}

@@ -1,0 +1,178 @@
+// Objects and arrays, in the image and in a row's heap. Layout.java describes them.
+#pragma once
+#include "state.cuh"
+
+enum : u32 {
+  LOCAL = 0x80000000u,
+  ARRAY_LENGTH = 4,
+  ARRAY_ELEMENTS = 8,
+  CLASS_SIZE = 0,
+  CLASS_SORT = 4,
+  CLASS_MIRROR = 8,
+  CLASS_ELEMENT_TEST = 12,
+  CLASS_TESTS = 16,
+  REFERENCE_ARRAY = 2,
+};
+
+// What a reference is added to. A local one is already scaled by the interleaving, and heap makes up for its top bit.
+struct Memory {
+  const u8* image;
+  u8* heap;
+};
+
+// Neither compiler assumes strict aliasing, as the build calls them.
+template <class T> WF_INLINE T wf_load(const u8* address) { return *(const T*)address; }
+template <class T> WF_INLINE void wf_store(u8* address, T value) { *(T*)address = value; }
+
+WF_INLINE bool wf_is_local(Ref object) { return (i32)object < 0; }
+WF_INLINE i32 wf_same(Ref a, Ref b) { return a == b; }
+
+WF_INLINE u8* wf_local_address(Memory m, Ref object, u32 offset) {
+  u8* address = m.heap + (object + (offset & ~7u) * WF_LANES + (offset & 7));
+  WF_ASSUME_GLOBAL(address);
+  return address;
+}
+
+WF_INLINE const u8* wf_address(Memory m, Ref object, u32 offset) {
+  bool local = wf_is_local(object);
+  const u8* address = (local ? m.heap : m.image) + (object + (local ? (offset & ~7u) * WF_LANES + (offset & 7) : offset));
+  WF_ASSUME_GLOBAL(address);
+  return address;
+}
+
+template <class T> WF_INLINE T wf_get_static(Memory m, u32 offset) { return wf_load<T>(m.image + offset); }
+
+template <class T> WF_INLINE T wf_get_field(Memory m, u32 offset, Ref object) {
+  return wf_load<T>(wf_address(m, object, offset));
+}
+
+template <class T> WF_INLINE bool wf_same_bits(T a, T b) { return a == b; }
+WF_INLINE bool wf_same_bits(float a, float b) { return wf_float_bits(a) == wf_float_bits(b); }
+WF_INLINE bool wf_same_bits(double a, double b) { return wf_double_bits(a) == wf_double_bits(b); }
+
+template <class T> WF_INLINE void wf_put_cache(Memory m, u32 offset, Ref object, T value) {
+  if (wf_is_local(object)) wf_store<T>(wf_local_address(m, object, offset), value);
+}
+
+// Storing what a shared object already holds is no effect.
+template <class T> WF_INLINE void wf_put_field(Memory m, u32 offset, Ref object, T value) {
+  if (wf_is_local(object)) wf_store<T>(wf_local_address(m, object, offset), value);
+  else if (!wf_same_bits(wf_get_static<T>(m, object + offset), value)) wf_bail(EFFECT);
+}
+
+WF_INLINE void wf_require_local(Ref object) {
+  if (!wf_is_local(object)) wf_bail(EFFECT);
+}
+
+WF_INLINE u32 wf_class_of(Memory m, Ref object) { return wf_get_field<u32>(m, 0, object); }
+WF_INLINE u32 wf_class_word(Memory m, u32 type, u32 offset) { return wf_get_static<u32>(m, type + offset); }
+WF_INLINE i32 wf_has_class(Memory m, u32 type, Ref object) { return wf_class_of(m, object) == type; }
+
+// The image starts with a word of zeros, so null has class 0, which no object has.
+WF_INLINE i32 wf_is_exactly(Memory m, u32 type, Ref object) { return wf_has_class(m, type, object); }
+
+WF_INLINE i32 wf_instance_of(Memory m, u32 test, Ref object) {
+  return object != 0 && (wf_get_static<u8>(m, wf_class_of(m, object) + CLASS_TESTS + test / 8) >> test % 8 & 1);
+}
+
+WF_INLINE Ref wf_get_class(Memory m, Ref object) {
+  Ref mirror = wf_class_word(m, wf_class_of(m, object), CLASS_MIRROR);
+  if (mirror == 0) wf_bail(EFFECT);
+  return mirror;
+}
+
+WF_INLINE i32 wf_identity_hash(Memory m, Ref object) {
+  if (wf_is_local(object)) wf_bail(EFFECT);
+  return wf_get_static<i32>(m, object - 4);
+}
+
+WF_INLINE i32 wf_array_length(Memory m, Ref array) { return wf_get_field<i32>(m, ARRAY_LENGTH, array); }
+
+template <class T> WF_INLINE T wf_array_load(Memory m, Ref array, i32 index) {
+  return wf_get_field<T>(m, ARRAY_ELEMENTS + (u32)index * (u32)sizeof(T), array);
+}
+
+template <class T> WF_INLINE void wf_array_store(Memory m, Ref array, i32 index, T value) {
+  wf_put_field<T>(m, ARRAY_ELEMENTS + (u32)index * (u32)sizeof(T), array, value);
+}
+
+WF_INLINE void wf_require_storable(Memory m, Ref array, Ref element) {
+  u32 test = wf_class_word(m, wf_class_of(m, array), CLASS_ELEMENT_TEST);
+  if (element != 0 && !wf_instance_of(m, test, element)) wf_bail(EFFECT);
+}
+
+WF_INLINE u64 wf_word(Memory m, Ref object, u32 offset) { return wf_get_field<u64>(m, offset, object); }
+WF_INLINE void wf_put_word(Memory m, Ref local, u32 offset, u64 word) { wf_store<u64>(wf_local_address(m, local, offset), word); }
+
+// Takes whole words, and leaves them as they were.
+WF_INLINE Ref wf_allocate(u64 bytes) {
+  u32 top = WF_MINE(wf_heap_top);
+  if (bytes > WF_MINE(wf_heap_end) - top) wf_bail(OUT_OF_HEAP);
+  WF_MINE(wf_heap_top) = top + (u32)bytes;
+  return top * WF_LANES | LOCAL;
+}
+
+WF_INLINE Ref wf_new(Memory m, u32 type, u32 bytes) {
+  Ref object = wf_allocate(bytes);
+  wf_put_word(m, object, 0, type);
+  for (u32 offset = 8; offset < bytes; offset += 8) wf_put_word(m, object, offset, 0);
+  return object;
+}
+
+WF_INLINE u64 wf_array_bytes(u32 elementBytes, i32 length) { return ARRAY_ELEMENTS + (((u64)length * elementBytes + 7) & ~7ull); }
+
+WF_OUTLINE Ref wf_new_array(Memory m, u32 type, u32 elementBytes, i32 length) {
+  u64 bytes = wf_array_bytes(elementBytes, length);
+  Ref array = wf_allocate(bytes);
+  wf_put_word(m, array, 0, type | (u64)length << 32);
+  for (u32 offset = 8; offset < (u32)bytes; offset += 8) wf_put_word(m, array, offset, 0);
+  return array;
+}
+
+WF_INLINE Ref wf_new_array_like(Memory m, Ref array, i32 length) {
+  u32 type = wf_class_of(m, array);
+  return wf_new_array(m, type, wf_class_word(m, type, CLASS_SIZE), length);
+}
+
+WF_OUTLINE Ref wf_clone(Memory m, Ref original) {
+  u32 type = wf_class_of(m, original);
+  u64 bytes = wf_class_word(m, type, CLASS_SIZE);
+  if (wf_class_word(m, type, CLASS_SORT) != 0) bytes = wf_array_bytes((u32)bytes, wf_array_length(m, original));
+  Ref copy = wf_allocate(bytes);
+  for (u32 offset = 0; offset < (u32)bytes; offset += 8) wf_put_word(m, copy, offset, wf_word(m, original, offset));
+  return copy;
+}
+
+// Copies a word of the target at a time, whatever the alignment, and from the end if the ranges overlap that way.
+WF_INLINE void wf_copy_bytes(Memory m, Ref source, u32 from, Ref target, u32 to, u32 bytes) {
+  u32 first = to / 8, words = (to + bytes - 1) / 8 - first + 1;
+  bool backward = source == target && to > from;
+  wf_charge(words);
+  for (u32 i = 0; i < words; i++) {
+    u32 word = (backward ? first + words - 1 - i : first + i) * 8;
+    u32 start = word > to ? word : to, end = word + 8 < to + bytes ? word + 8 : to + bytes;
+    u32 count = end - start, at = from + (start - to), skip = at % 8;
+    u64 bits = wf_word(m, source, at - skip) >> skip * 8;
+    if (skip + count > 8) bits |= wf_word(m, source, at - skip + 8) << (8 - skip) * 8;
+    if (count < 8) {
+      u64 mask = ((1ull << count * 8) - 1) << start % 8 * 8;
+      bits = (bits << start % 8 * 8 & mask) | (wf_word(m, target, word) & ~mask);
+    }
+    wf_put_word(m, target, word, bits);
+  }
+}
+
+WF_OUTLINE void wf_array_copy(Memory m, Ref source, i32 from, Ref target, i32 to, i32 length) {
+  if (source == 0 || target == 0) wf_bail(EFFECT);
+  u32 sourceType = wf_class_of(m, source), type = wf_class_of(m, target), sort = wf_class_word(m, type, CLASS_SORT);
+  bool mixed = sourceType != type;
+  if (sort == 0 || (mixed && (sort != REFERENCE_ARRAY || wf_class_word(m, sourceType, CLASS_SORT) != sort))) wf_bail(EFFECT);
+  if ((from | to | length) < 0 || length > wf_array_length(m, source) - from || length > wf_array_length(m, target) - to) {
+    wf_bail(EFFECT);
+  }
+  if (length == 0) return;
+  wf_require_local(target);
+  for (i32 i = 0; mixed && i < length; i++) wf_require_storable(m, target, wf_array_load<Ref>(m, source, from + i));
+  u32 size = wf_class_word(m, type, CLASS_SIZE);
+  wf_copy_bytes(m, source, ARRAY_ELEMENTS + from * size, target, ARRAY_ELEMENTS + to * size, length * size);
+}

@@ -1,0 +1,87 @@
+// What generated code includes: a row's arguments and result, and its entry point.
+#pragma once
+#include "arithmetic.cuh"
+#include "objects.cuh"
+
+WF_PER_THREAD(const u8*, wf_arguments);
+WF_PER_THREAD(u32, wf_row_index);
+WF_PER_THREAD(RowResult, wf_result);
+
+template <class T> WF_INLINE T wf_argument(u64 offset) {
+  const u8* address = WF_MINE(wf_arguments) + offset;
+  WF_ASSUME_GLOBAL(address);
+  return wf_load<T>(address);
+}
+
+WF_INLINE u32 wf_column_validity(i32 column) { return wf_argument<u32>(column * sizeof(Column)); }
+WF_INLINE u32 wf_column_offsets(i32 column) { return wf_argument<u32>(column * sizeof(Column) + 4); }
+WF_INLINE u32 wf_column_data(i32 column) { return wf_argument<u32>(column * sizeof(Column) + 8); }
+
+WF_INLINE i32 wf_column_is_null(i32 column) {
+  u32 validity = wf_column_validity(column), row = WF_MINE(wf_row_index);
+  return validity != 0 && !(wf_argument<u8>(validity + row / 8) >> row % 8 & 1);
+}
+
+template <class T> WF_INLINE T wf_column_value(i32 column) {
+  return wf_argument<T>(wf_column_data(column) + (u64)WF_MINE(wf_row_index) * sizeof(T));
+}
+
+WF_INLINE u32 wf_value_start(i32 column, u32 row) { return wf_argument<u32>(wf_column_offsets(column) + row * 4ull); }
+
+WF_INLINE i32 wf_column_length(i32 column) {
+  u32 row = WF_MINE(wf_row_index);
+  return (i32)(wf_value_start(column, row + 1) - wf_value_start(column, row));
+}
+
+// Where part of the row's binary value is.
+WF_INLINE u32 wf_locate(i32 column, i32 offset, i32 length) {
+  if (offset < 0 || length > wf_column_length(column) - offset) wf_bail(EFFECT);
+  return wf_column_data(column) + wf_value_start(column, WF_MINE(wf_row_index)) + offset;
+}
+
+template <class T> WF_INLINE T wf_column_read(i32 column, i32 offset) {
+  u32 at = wf_locate(column, offset, sizeof(T));
+  if (at % sizeof(T) != 0) wf_bail(EFFECT);
+  return wf_argument<T>(at);
+}
+
+WF_OUTLINE void wf_column_copy(Memory m, i32 column, i32 offset, Ref array) {
+  u32 length = wf_array_length(m, array), at = wf_locate(column, offset, length), skip = at % 8;
+  for (u32 done = 0; done < length; done += 8) {
+    u32 count = length - done < 8 ? length - done : 8;
+    u64 bits = wf_argument<u64>(at - skip + done) >> skip * 8;
+    if (skip + count > 8) bits |= wf_argument<u64>(at - skip + done + 8) << (8 - skip) * 8;
+    wf_put_word(m, array, ARRAY_ELEMENTS + done, count < 8 ? bits & ((1ull << count * 8) - 1) : bits);
+  }
+}
+
+WF_INLINE void wf_set_null() { WF_MINE(wf_result) = {0, 0, 0, NULL_VALUE}; }
+WF_INLINE void wf_set_bits(i64 bits) { WF_MINE(wf_result) = {(u64)bits, 0, 0, VALUE}; }
+
+WF_INLINE void wf_set_bytes(Memory m, Ref array, i32 length) {
+  u16 stride = wf_is_local(array) ? WF_LANES : 1;
+  WF_MINE(wf_result) = {(u64)wf_address(m, array, ARRAY_ELEMENTS), (u32)length, stride, VALUE};
+}
+
+WF_INLINE Memory wf_start_row(const RowInput& input) {
+  WF_MINE(wf_status) = input.status;
+  WF_MINE(wf_heap_top) = 0;
+  WF_MINE(wf_heap_end) = input.heapBytes;
+  WF_MINE(wf_stack_start) = wf_stack_pointer();
+  WF_MINE(wf_stack_bytes) = input.stackBytes;
+  WF_MINE(wf_steps_left) = (i32)input.steps;
+  WF_MINE(wf_exception) = 0;
+  WF_MINE(wf_arguments) = input.arguments;
+  WF_MINE(wf_row_index) = input.row;
+  WF_MINE(wf_result) = {0, 0, 0, EFFECT};
+  return {input.image, (u8*)((u64)input.heap - LOCAL)};
+}
+
+// The row itself is never dereferenced, so the function gets null for it.
+#define WF_ROW_FUNCTION(apply, functionSlot)                  \
+  WF_DEVICE RowResult wf_row(RowInput input) {                \
+    Memory m = wf_start_row(input);                           \
+    apply(m, wf_get_static<Ref>(m, functionSlot), 0u);        \
+    if (wf_threw()) wf_bail(THROWN);                          \
+    return WF_MINE(wf_result);                                \
+  }
