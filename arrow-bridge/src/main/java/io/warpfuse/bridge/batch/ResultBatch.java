@@ -110,6 +110,19 @@ public final class ResultBatch implements AutoCloseable {
         UNSAFE.setMemory(statusAddress + firstRow, (long) rowCount - firstRow, status.code());
     }
 
+    /** How many rows from {@code firstRow} on a kernel has given up on. */
+    public int countBailed(int firstRow) {
+        int count = 0;
+        for (int row = firstRow; row < rowCount; row++) {
+            // The first four statuses are not bail-outs, so a word of them has only its low bits set.
+            while (row + Long.BYTES < rowCount && (UNSAFE.getLong(statusAddress + row) & 0xFCFC_FCFC_FCFC_FCFCL) == 0) {
+                row += Long.BYTES;
+            }
+            if (statusCode(row) > RowStatus.SKIPPED.code()) count++;
+        }
+        return count;
+    }
+
     public byte getByte(int row) {
         return UNSAFE.getByte(valuesAddress + row);
     }

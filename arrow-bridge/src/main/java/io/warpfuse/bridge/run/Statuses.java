@@ -1,0 +1,30 @@
+package io.warpfuse.bridge.run;
+
+import io.warpfuse.bridge.batch.ResultBatch;
+import io.warpfuse.compiler.abi.RowStatus;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Finds rows of a batch by their status. */
+final class Statuses {
+    private Statuses() {}
+
+    static List<Integer> rowsWith(RowStatus status, ResultBatch results, int firstRow) {
+        List<Integer> rows = new ArrayList<>();
+        byte code = status.code();
+        for (int row = firstRow; row < results.rowCount(); row++) {
+            if (results.statusCode(row) == code) rows.add(row);
+        }
+        return rows;
+    }
+
+    static void setAllPending(ResultBatch results, int firstRow) {
+        for (int row = firstRow; row < results.rowCount(); row++) {
+            if (results.status(row) != RowStatus.SKIPPED) results.setStatus(row, RowStatus.PENDING);
+        }
+    }
+
+    static void setPending(List<Integer> rows, ResultBatch results) {
+        rows.forEach(row -> results.setStatus(row, RowStatus.PENDING));
+    }
+}
