@@ -10,13 +10,14 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import io.warpfuse.spark.udf.Comparison.Finished;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.CharBuffer;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.Period;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -94,9 +95,8 @@ class ConvertersTest {
         assertThat(finished).isOne();
     }
 
-    @SuppressWarnings("IdentityHashMapBoxing")
     static Stream<Arguments> results() {
-        Map<Object, Object> duplicateKeys = new IdentityHashMap<>();
+        Map<Object, Object> duplicateKeys = new LinkedHashMap<>();
         duplicateKeys.put(new char[] {'k'}, 1);
         duplicateKeys.put("k", 2);
         return Stream.of(
@@ -108,7 +108,7 @@ class ConvertersTest {
                 arguments("string", 'c', BOTH),
                 arguments("string", new char[] {'a', 'b'}, BOTH),
                 arguments("string", "lone \ud800", BOTH),
-                arguments("string", new StringBuilder("a"), NEITHER),
+                arguments("string", CharBuffer.wrap("a"), NEITHER),
                 arguments("string", new Some<>(new Some<>("a")), NEITHER),
                 arguments("array<string>", List.of("ascii for more than a word, then \udc00é", "b"), BOTH),
                 arguments("decimal(5,2)", new BigDecimal("-1.005"), BOTH),
