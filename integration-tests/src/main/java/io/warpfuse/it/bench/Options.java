@@ -1,0 +1,104 @@
+package io.warpfuse.it.bench;
+
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.Collectors;
+
+/** The benchmark's command line. A bad one is an {@link IllegalArgumentException} that says what is wrong. */
+record Options(
+        OptionalLong rows,
+        List<Workload> workloads,
+        int runs,
+        String backend,
+        Optional<Path> data,
+        Map<String, String> settings) {
+
+    static String usage() {
+        return """
+                Usage: warpfuse bench [options]
+                  --rows N          rows in each table (64000000 on a GPU, 1000000 on the host back end)
+                  --only A,B        some of: %s
+                  --runs N          timed runs of each query (3)
+                  --backend NAME    auto, cuda or host (auto)
+                  --data FOLDER     keep the tables there, and reuse them (a temporary folder)
+                  --conf KEY=VALUE  a Spark setting; may be repeated
+                """.formatted(names());
+    }
+
+    static Options parse(String... arguments) {
+        OptionalLong rows = OptionalLong.empty();
+        List<Workload> workloads = Workload.all();
+        int runs = 3;
+        String backend = "auto";
+        Optional<Path> data = Optional.empty();
+        Map<String, String> settings = new LinkedHashMap<>();
+        Deque<String> rest = new ArrayDeque<>(List.of(arguments));
+        while (!rest.isEmpty()) {
+            String option = rest.remove();
+            switch (option) {
+                case "--rows" -> rows = OptionalLong.of(number(option, value(option, rest), Integer.MAX_VALUE));
+                case "--only" -> workloads = workloads(value(option, rest));
+                case "--runs" -> runs = (int) number(option, value(option, rest), 1000);
+                case "--backend" -> backend = backend(value(option, rest));
+                case "--data" -> data = Optional.of(Path.of(value(option, rest)).toAbsolutePath());
+                case "--conf" -> putSetting(settings, value(option, rest));
+                default -> throw new IllegalArgumentException("unknown option " + option);
+            }
+        }
+        return new Options(rows, workloads, runs, backend, data, settings);
+    }
+
+    private static String value(String option, Deque<String> rest) {
+        if (rest.isEmpty()) {
+            throw new IllegalArgumentException(option + " needs a value");
+        }
+        return rest.remove();
+    }
+
+    private static long number(String option, String text, long most) {
+        long number = text.matches("[0-9]{1,18}") ? Long.parseLong(text) : 0;
+        if (number < 1 || number > most) {
+            throw new IllegalArgumentException(option + " takes a number from 1 to " + most + ", not '" + text + "'");
+        }
+        return number;
+    }
+
+    private static List<Workload> workloads(String names) {
+        return List.of(names.split(",", -1)).stream()
+                .map(name -> Workload.all().stream()
+                        .filter(workload -> workload.name().equals(name))
+                        .findFirst()
+                        .orElseThrow(() ->
+                                new IllegalArgumentException("unknown workload '" + name + "'; there are " + names())))
+                .toList();
+    }
+
+    private static String names() {
+        return Workload.all().stream().map(Workload::name).collect(Collectors.joining(", "));
+    }
+
+    private static String backend(String name) {
+        if (!List.of("auto", "cuda", "host").contains(name)) {
+            throw new IllegalArgumentException("--backend takes auto, cuda or host, not '" + name + "'");
+        }
+        return name;
+    }
+
+    private static void putSetting(Map<String, String> settings, String setting) {
+        int equals = setting.indexOf('=');
+        if (equals < 1) {
+            throw new IllegalArgumentException("--conf takes KEY=VALUE, not '" + setting + "'");
+        }
+        String key = setting.substring(0, equals);
+        if (key.equals("spark.warpfuse.backend")) {
+            throw new IllegalArgumentException("use --backend, so that the table names the right device");
+        }
+        settings.put(key, setting.substring(equals + 1));
+    }
+}

@@ -1,0 +1,108 @@
+package io.warpfuse.it.bench;
+
+import static io.warpfuse.it.udfs.Columns.integer;
+import static io.warpfuse.it.udfs.Columns.oneOf;
+import static io.warpfuse.it.udfs.Columns.real;
+import static io.warpfuse.it.udfs.Columns.words;
+import static org.apache.spark.sql.functions.udf;
+
+import io.warpfuse.it.udfs.Everyday;
+import io.warpfuse.it.udfs.EverydayScala;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.api.java.UDF2;
+import org.apache.spark.sql.api.java.UDF4;
+import org.apache.spark.sql.expressions.UserDefinedFunction;
+import org.apache.spark.sql.types.DataTypes;
+
+/**
+ * A UDF and the table that it reads.
+ *
+ * @param floor the cheapest built-in over the same columns, with a result of the same kind
+ * @param columns SQL for the UDF's arguments, each with its name
+ */
+record Workload(String name, UserDefinedFunction function, String floor, List<String> columns) {
+    static List<Workload> all() {
+        return List.of(
+                new Workload(
+                        "trivial",
+                        udf((UDF2<Long, Long, Long>) (a, b) -> a * 2 + b, DataTypes.LongType),
+                        "a + b",
+                        List.of(
+                                "bigint(" + integer(1, 1_000_000_000) + ") AS a",
+                                "bigint(" + integer(2, 1_000_000_000) + ") AS b")),
+                new Workload(
+                        "mandelbrot",
+                        udf((UDF2<Double, Double, Integer>) Everyday::escapeTime, DataTypes.IntegerType),
+                        "x + y",
+                        List.of(real(1, -2, 1) + " AS x", real(2, -1, 1) + " AS y")),
+                new Workload(
+                        "haversine",
+                        udf((UDF4<Double, Double, Double, Double, Double>) Everyday::haversineKm, DataTypes.DoubleType),
+                        "lat1 + lon1 + lat2 + lon2",
+                        List.of(
+                                real(1, -80, 80) + " AS lat1",
+                                real(2, -180, 180) + " AS lon1",
+                                real(3, -80, 80) + " AS lat2",
+                                real(4, -180, 180) + " AS lon2")),
+                new Workload(
+                        "text",
+                        udf((UDF1<String, String>) Everyday::titleCase, DataTypes.StringType),
+                        "text",
+                        List.of(words(1, 5) + " AS text")),
+                new Workload(
+                        "edit-distance",
+                        udf((UDF2<String, String, Integer>) Everyday::editDistance, DataTypes.IntegerType),
+                        "octet_length(a) + octet_length(b)",
+                        List.of(
+                                "concat(" + words(1, 2) + ", ' ', " + integer(3, 100_000) + ") AS a",
+                                "concat(" + words(4, 2) + ", ' ', " + integer(6, 100_000) + ") AS b")),
+                new Workload(
+                        "regex",
+                        udf((UDF1<String, String>) Everyday::resourceAndStatus, DataTypes.StringType),
+                        "line",
+                        List.of(logLine() + " AS line")),
+                new Workload(
+                        "date",
+                        udf((UDF1<String, String>) Everyday::dueDate, DataTypes.StringType),
+                        "day",
+                        List.of("string(date_add(date'2000-01-01', " + integer(1, 10_000) + ")) AS day")),
+                new Workload(
+                        "decimal",
+                        udf(
+                                (UDF2<BigDecimal, Integer, BigDecimal>) Everyday::instalment,
+                                DataTypes.createDecimalType(8, 2)),
+                        "if(months > 0, price, null)",
+                        List.of(
+                                "cast(" + integer(1, 10_000_000) + " * 0.01 AS decimal(8, 2)) AS price",
+                                "1 + " + integer(2, 36) + " AS months")),
+                new Workload("collection", EverydayScala.topThreeScores(), "scores", List.of(scores() + " AS scores")));
+    }
+
+    private static String logLine() {
+        return String.join(
+                ", ",
+                "concat('10.0.'",
+                integer(1, 256),
+                "'.'",
+                integer(2, 256),
+                "' '",
+                oneOf(3, "GET", "GET", "GET", "POST", "PUT", "HEAD"),
+                "' /'",
+                oneOf(4, "orders", "users", "carts", "search", "reviews"),
+                "'/'",
+                integer(5, 100_000),
+                "' '",
+                oneOf(6, "200", "200", "200", "304", "404", "500") + ")");
+    }
+
+    /** From one to eight numbers. */
+    private static String scores() {
+        return IntStream.range(0, 8)
+                .mapToObj(seed -> integer(seed, 100))
+                .collect(Collectors.joining(", ", "slice(array(", "), 1, 1 + " + integer(8, 8) + ")"));
+    }
+}

@@ -1,0 +1,38 @@
+package io.warpfuse.it.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class OptionsTest {
+    @Test
+    void readsTheOptions() {
+        Options options = Options.parse("--only", "regex,text", "--rows", "12", "--conf", "a=b=c");
+        assertThat(options.workloads()).extracting(Workload::name).containsExactly("regex", "text");
+        assertThat(options.rows()).hasValue(12);
+        assertThat(options.settings()).isEqualTo(Map.of("a", "b=c"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "--fast | unknown option --fast",
+                "--rows | --rows needs a value",
+                "--rows 1e6 | --rows takes a number",
+                "--runs 0 | --runs takes a number",
+                "--only txet | unknown workload 'txet'",
+                "--backend gpu | --backend takes auto, cuda or host",
+                "--conf key | --conf takes KEY=VALUE",
+                "--conf spark.warpfuse.backend=host | use --backend"
+            })
+    void saysWhatIsWrong(String line, String message) {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Options.parse(line.split(" ", -1)))
+                .withMessageStartingWith(message);
+    }
+}
