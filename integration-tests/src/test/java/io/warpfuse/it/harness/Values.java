@@ -1,0 +1,49 @@
+package io.warpfuse.it.harness;
+
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Row;
+import scala.Tuple2;
+import scala.collection.Iterable;
+import scala.collection.Iterator;
+
+/** Turns Spark's result values into plain lists, and compares them. */
+public final class Values {
+    private Values() {}
+
+    /** A map becomes its entries in order, since {@code map_keys} and {@code to_json} show that order. */
+    static Object plain(Object value) {
+        if (value instanceof Row row) {
+            return plain(row.toSeq());
+        } else if (value instanceof Tuple2<?, ?> entry) {
+            return plain(entry.productIterator().toList());
+        } else if (value instanceof Iterable<?> items) {
+            List<Object> elements = new ArrayList<>();
+            for (Iterator<?> each = items.iterator(); each.hasNext(); ) {
+                elements.add(plain(each.next()));
+            }
+            return elements;
+        }
+        return value instanceof byte[] bytes ? "0x" + HexFormat.of().formatHex(bytes) : value;
+    }
+
+    public static boolean same(Object expected, Object actual, double tolerance) {
+        if (expected == null || actual == null) {
+            return expected == actual;
+        } else if (expected.equals(actual)) {
+            return true;
+        } else if (expected instanceof List<?> left && actual instanceof List<?> right) {
+            return left.size() == right.size()
+                    && IntStream.range(0, left.size()).allMatch(i -> same(left.get(i), right.get(i), tolerance));
+        }
+        boolean floating = expected instanceof Double || expected instanceof Float;
+        if (tolerance == 0 || !floating || expected.getClass() != actual.getClass()) {
+            return false;
+        }
+        double left = ((Number) expected).doubleValue();
+        double right = ((Number) actual).doubleValue();
+        return Double.isFinite(left) && Math.abs(left - right) <= tolerance * Math.max(1, Math.abs(left));
+    }
+}

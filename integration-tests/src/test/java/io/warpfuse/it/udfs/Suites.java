@@ -1,0 +1,47 @@
+package io.warpfuse.it.udfs;
+
+import io.warpfuse.it.harness.Case;
+import java.util.stream.Stream;
+
+/** All the queries that are compared with plain Spark. */
+public final class Suites {
+    private Suites() {}
+
+    public static Stream<Case> cases() {
+        return Stream.of(
+                        new ApiCases(),
+                        new CapturedCases(),
+                        new CollectionCases(),
+                        new DatetimeCases(),
+                        new DecimalCases(),
+                        new EdgeClosureCases(),
+                        new EdgeErrorCases(),
+                        new EdgeLateCases(),
+                        new EdgeNumberCases(),
+                        new EdgePlanCases(),
+                        new EdgeSizeCases(),
+                        new EdgeStringCases(),
+                        new ImpureCases(),
+                        new JdkCases(),
+                        new LibraryCases(),
+                        new NumericCases(),
+                        new RegexCases(),
+                        new ScalaApiCases(),
+                        new ScalaCapturedCases(),
+                        new ScalaCollectionCases(),
+                        new ScalaDatetimeCases(),
+                        new ScalaDecimalCases(),
+                        new ScalaIdiomCases(),
+                        new ScalaImpureCases(),
+                        new ScalaLibraryCases(),
+                        new ScalaNumericCases(),
+                        new ScalaRegexCases(),
+                        new ScalaStringCases(),
+                        new ScalaStructCases(),
+                        new ScalaTypeCases(),
+                        new StringCases(),
+                        new StructCases(),
+                        new ThirdPartyCases())
+                .flatMap(suite -> suite.cases().stream());
+    }
+}
