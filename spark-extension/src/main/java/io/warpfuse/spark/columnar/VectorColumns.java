@@ -1,0 +1,67 @@
+package io.warpfuse.spark.columnar;
+
+import io.warpfuse.bridge.batch.ArgumentBatch;
+import io.warpfuse.bridge.batch.ResultBatch;
+import io.warpfuse.compiler.abi.ColumnType;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
+import org.apache.spark.sql.vectorized.ColumnVector;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+
+/** A batch from a columnar source. */
+public record VectorColumns(ColumnarBatch batch) implements BatchColumns {
+    @Override
+    public int rowCount() {
+        return batch.numRows();
+    }
+
+    @Override
+    public InternalRow row(int row) {
+        return batch.getRow(row);
+    }
+
+    @Override
+    public boolean canCopy(ValueKind kind) {
+        return !kind.nested();
+    }
+
+    @Override
+    public void skipNulls(int ordinal, ResultBatch statuses) {
+        ColumnVector vector = batch.column(ordinal);
+        if (mayHaveNulls(vector)) {
+            for (int row = 0; row < rowCount(); row++) {
+                if (vector.isNullAt(row)) {
+                    Statuses.skip(statuses, row);
+                }
+            }
+        }
+    }
+
+    @Override
+    public void copy(Field field, ArgumentBatch arguments, int column, ResultBatch statuses) {
+        ColumnVector vector = batch.column(field.ordinal());
+        boolean nulls = field.nullable() && mayHaveNulls(vector);
+        if (nulls) {
+            for (int row = 0; row < rowCount(); row++) {
+                if (vector.isNullAt(row)) {
+                    arguments.setNull(column, row);
+                }
+            }
+        }
+        VectorCopy copy = new VectorCopy(vector, field, nulls, statuses, arguments, column);
+        if (field.kind().storage() == ColumnType.BINARY) {
+            BinaryVectors.copy(copy);
+        } else {
+            FixedWidthVectors.copy(copy);
+        }
+    }
+
+    /** Spark reads only {@code isNullAt}, so another reader's {@code hasNull} may never have been tested. */
+    private boolean mayHaveNulls(ColumnVector vector) {
+        if (!(vector instanceof WritableColumnVector)) {
+            return true;
+        }
+        // Before Spark 4.3, a column that a file lacks is all null with a count of none.
+        return vector.hasNull() || (rowCount() > 0 && vector.isNullAt(0));
+    }
+}

@@ -1,0 +1,36 @@
+package io.warpfuse.spark.conf;
+
+import java.io.Serializable;
+
+/**
+ * The settings that say which device an executor opens. Queries that agree on them share it.
+ *
+ * @param cacheDirectory empty if unset
+ * @param libraryPath empty if unset
+ * @param ordinal {@link #ANY_GPU} if unset
+ */
+public record DeviceSettings(
+        Backend backend, String cacheDirectory, String libraryPath, int ordinal, long hostBytes, long deviceBytes)
+        implements Serializable {
+    public static final int ANY_GPU = -1;
+
+    public enum Backend {
+        AUTO,
+        CUDA,
+        HOST
+    }
+
+    static DeviceSettings of(SettingParser parser) {
+        return new DeviceSettings(
+                parser.choice(Setting.BACKEND, Backend.class),
+                parser.text(Setting.CACHE_DIRECTORY),
+                parser.text(Setting.CUDA_LIBRARY_PATH),
+                parser.text(Setting.CUDA_DEVICE).isEmpty() ? ANY_GPU : parser.number(Setting.CUDA_DEVICE, 0, 1023),
+                parser.bytes(Setting.HOST_MEMORY, Long.MAX_VALUE),
+                parser.bytes(Setting.DEVICE_MEMORY, Long.MAX_VALUE));
+    }
+
+    public DeviceSettings withOrdinal(int chosen) {
+        return new DeviceSettings(backend, cacheDirectory, libraryPath, chosen, hostBytes, deviceBytes);
+    }
+}

@@ -1,0 +1,71 @@
+package io.warpfuse.spark.conf;
+
+import java.util.Arrays;
+import java.util.stream.Collectors;
+
+/** Every {@code spark.warpfuse.*} key. The table in docs/spark.md is generated from this list. */
+public enum Setting {
+    ENABLED("enabled", "true", "`false` leaves every plan untouched."),
+    BACKEND(
+            "backend",
+            "auto",
+            "`auto` and `cuda` use a GPU if there is one, and else the JVM. `host` runs the same kernels on the CPU,"
+                    + " for tests."),
+    OFFLOAD(
+            "offload",
+            "auto",
+            "`always` waits for each kernel and uses it. `auto` does not insist on waiting, and in local mode leaves"
+                    + " plans untouched if there is no GPU."),
+    MATH(
+            "math",
+            "fast",
+            "`fast` lets the transcendental functions of `java.lang.Math` differ by 2 ulp. `exact` leaves the UDFs"
+                    + " that call them on the JVM."),
+    CACHE_DIRECTORY(
+            "cache.dir",
+            "",
+            "Where executors keep compiled kernels between runs. Unset, they are kept only in memory."),
+    CUDA_LIBRARY_PATH(
+            "cuda.libraryPath",
+            "",
+            "Folders that hold NVRTC, nvJitLink and nvFatbin. Unset, the loader's path and `CUDA_HOME`."),
+    CUDA_DEVICE(
+            "cuda.device",
+            "",
+            "The GPU's ordinal, where Spark assigns the task none. Unset, executors are spread over the host's GPUs."),
+    HOST_MEMORY("memory.host", "256m", "The cap on an executor's pinned host memory."),
+    DEVICE_MEMORY("memory.device", "2g", "The cap on an executor's GPU memory."),
+    BATCH_ROWS("batch.rows", "16384", "The most rows that are read ahead. A columnar scan's batches keep their size."),
+    BATCH_BYTES("batch.bytes", "4m", "The size of the rows at which reading ahead stops.");
+
+    static final String PREFIX = "spark.warpfuse.";
+
+    private final String key;
+    private final String defaultValue;
+    private final String description;
+
+    Setting(String name, String defaultValue, String description) {
+        this.key = PREFIX + name;
+        this.defaultValue = defaultValue;
+        this.description = description;
+    }
+
+    public String key() {
+        return key;
+    }
+
+    /** Empty if the setting is unset by default. */
+    String defaultValue() {
+        return defaultValue;
+    }
+
+    static String markdownTable() {
+        return Arrays.stream(values())
+                .map(setting -> "| `%s` | %s | %s |\n"
+                        .formatted(
+                                setting.key,
+                                setting.defaultValue.isEmpty() ? "unset" : "`" + setting.defaultValue + "`",
+                                setting.description))
+                .collect(Collectors.joining("", "| Key | Default | Meaning |\n| --- | --- | --- |\n", ""));
+    }
+}

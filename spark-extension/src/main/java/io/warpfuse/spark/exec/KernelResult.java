@@ -1,0 +1,172 @@
+package io.warpfuse.spark.exec;
+
+import io.warpfuse.spark.columnar.GenericValues;
+import io.warpfuse.spark.executor.ResultCursor;
+import io.warpfuse.spark.shim.JavaExpression;
+import io.warpfuse.spark.shim.Scala;
+import io.warpfuse.spark.shim.Trees;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.ScalaUDF;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodeBlock;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodeGenerator;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
+import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What {@code udf(x)} is rewritten to: the kernel's value if it finished the row, else {@code udf(x)}.
+ *
+ * <p>It takes the UDF's place in the tree, with the same arguments as children, and two are canonically equal just
+ * when their UDFs are. So Spark shares and defers the same subexpressions as it would have, and cannot lift the UDF
+ * out to where it would run unnoticed.
+ */
+public final class KernelResult extends JavaExpression {
+    private static final long serialVersionUID = 1L;
+
+    private static final int ANY_CALL = -1;
+
+    private final Expression ticket;
+    private final int call;
+    private final ScalaUDF udf;
+    private transient @Nullable Expression canonical;
+    private transient @Nullable ResultCursor cursor;
+
+    /** @param call the index among the calls of the node that made the ticket */
+    public KernelResult(Expression ticket, int call, ScalaUDF udf) {
+        this.ticket = ticket;
+        this.call = call;
+        this.udf = udf;
+    }
+
+    public int call() {
+        return call;
+    }
+
+    public ScalaUDF udf() {
+        return udf;
+    }
+
+    @Override
+    public @Nullable Object eval(InternalRow row) {
+        if (cursor == null) {
+            cursor = new ResultCursor(udf.function(), call);
+        }
+        if (!cursor.find((Long) ticket.eval(row))) {
+            try {
+                return udf.eval(row);
+            } finally {
+                cursor.ranUserCode();
+            }
+        }
+        if (cursor.isNull()) {
+            return null;
+        }
+        return udf.outputEncoder().isEmpty() ? GenericValues.of(cursor.getObject(), dataType()) : cursor.getObject();
+    }
+
+    @Override
+    public ExprCode doGenCode(CodegenContext context, ExprCode result) {
+        String cursorClass = ResultCursor.class.getName();
+        String function = context.addReferenceObj("function", udf.function(), Object.class.getName());
+        String cursorName = context.addMutableState(
+                cursorClass,
+                "cursor",
+                name -> name + " = new " + cursorClass + "(" + function + ", " + call + ");",
+                true,
+                true);
+        String javaType = CodeGenerator.javaType(dataType());
+        String getter = CodeGenerator.isPrimitiveType(dataType())
+                ? cursorName + ".get" + CodeGenerator.primitiveTypeName(dataType()) + "()"
+                : "(" + javaType + ") " + cursorName + ".getObject()";
+        ExprCode ticketCode = ticket.genCode(context);
+        ExprCode original = udf.genCode(context);
+        String tryKernel = String.join(
+                "\n",
+                "",
+                "boolean " + result.isNull() + " = false;",
+                javaType + " " + result.value() + " = " + CodeGenerator.defaultValue(dataType(), false) + ";",
+                "if (" + cursorName + ".find(" + ticketCode.value() + ")) {",
+                result.isNull() + " = " + cursorName + ".isNull();",
+                "if (!" + result.isNull() + ") " + result.value() + " = " + getter + ";",
+                "} else {",
+                "try {",
+                "");
+        // The mark comes last, since a call among the arguments may review before this UDF runs.
+        String afterOriginal = String.join(
+                "\n",
+                "",
+                result.isNull() + " = " + original.isNull() + ";",
+                result.value() + " = " + original.value() + ";",
+                "} finally {",
+                cursorName + ".ranUserCode();",
+                "}",
+                "}");
+        CodeBlock code = new CodeBlock(
+                Scala.seq(List.of("", tryKernel, afterOriginal)),
+                Scala.seq(List.of(ticketCode.code(), original.code())));
+        return new ExprCode(code, result.isNull(), result.value());
+    }
+
+    @Override
+    public DataType dataType() {
+        return udf.dataType();
+    }
+
+    @Override
+    public boolean nullable() {
+        return udf.nullable();
+    }
+
+    @Override
+    public boolean deterministic() {
+        return udf.deterministic();
+    }
+
+    @Override
+    public boolean stateful() {
+        return true;
+    }
+
+    @Override
+    public Expression canonicalized() {
+        if (canonical == null) {
+            canonical = new KernelResult(ticket.canonicalized(), ANY_CALL, (ScalaUDF) udf.canonicalized());
+        }
+        return canonical;
+    }
+
+    @Override
+    protected List<Object> fields() {
+        return List.of(ticket, call, udf);
+    }
+
+    @Override
+    protected List<Expression> inputs() {
+        List<Expression> inputs = new ArrayList<>(Trees.children((Expression) udf));
+        inputs.add(ticket);
+        return inputs;
+    }
+
+    /** Always makes a new UDF node, whose converters have state of their own. */
+    @Override
+    protected Expression withInputs(List<Expression> inputs) {
+        int last = inputs.size() - 1;
+        ScalaUDF copy =
+                udf.withNewChildrenInternal(Scala.seq(inputs.subList(0, last)).toIndexedSeq());
+        return new KernelResult(inputs.get(last), call, copy);
+    }
+
+    @Override
+    public String toString() {
+        return "kernel(" + udf + ")";
+    }
+
+    @Override
+    public String sql() {
+        return udf.sql();
+    }
+}

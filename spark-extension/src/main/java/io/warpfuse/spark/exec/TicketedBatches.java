@@ -1,0 +1,39 @@
+package io.warpfuse.spark.exec;
+
+import io.warpfuse.spark.columnar.TicketedBatch;
+import io.warpfuse.spark.columnar.VectorColumns;
+import io.warpfuse.spark.executor.NodeSpec;
+import io.warpfuse.spark.executor.NodeState;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import scala.collection.AbstractIterator;
+import scala.collection.Iterator;
+
+/** Computes each batch of a columnar source as it is asked for. It reads nothing ahead and copies no column. */
+final class TicketedBatches extends AbstractIterator<ColumnarBatch> {
+    private final Iterator<ColumnarBatch> source;
+    private final int width;
+    private final NodeState node;
+
+    TicketedBatches(Iterator<ColumnarBatch> source, int width, NodeSpec spec) {
+        this.source = source;
+        this.width = width;
+        this.node = new NodeState(spec);
+    }
+
+    @Override
+    public boolean hasNext() {
+        // A scan fills its vectors again as soon as it is asked.
+        node.retire();
+        boolean more = source.hasNext();
+        if (!more) {
+            node.close();
+        }
+        return more;
+    }
+
+    @Override
+    public ColumnarBatch next() {
+        ColumnarBatch batch = source.next();
+        return new TicketedBatch(batch, width, node.compute(new VectorColumns(batch)));
+    }
+}

@@ -1,0 +1,64 @@
+package io.warpfuse.spark.plan;
+
+import io.warpfuse.compiler.abi.ColumnType;
+import io.warpfuse.spark.columnar.ValueKind;
+import io.warpfuse.spark.shim.Trees;
+import io.warpfuse.spark.udf.Support;
+import io.warpfuse.spark.udf.UdfAdapter;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.ScalaUDF;
+import org.apache.spark.sql.types.DataType;
+
+/** Which of one stage's UDFs may be rewritten at all, and why each of the others stays on the JVM. */
+final class Candidates {
+    private final Map<Object, String> excludedFunctions = new IdentityHashMap<>();
+    private final Map<Object, String> reasons = new IdentityHashMap<>();
+
+    Optional<UdfAdapter> adapterFor(ScalaUDF udf) {
+        if (excludedFunctions.containsKey(udf.function())) {
+            return Optional.empty();
+        }
+        Support answer = UdfAdapter.of(udf);
+        if (answer instanceof Support.Unsupported unsupported) {
+            decline(udf, unsupported.reason());
+            return Optional.empty();
+        }
+        UdfAdapter adapter = ((Support.Supported) answer).adapter();
+        if (!canMoveValues(udf, adapter)) {
+            decline(udf, "one of its types cannot be copied to a batch");
+            return Optional.empty();
+        }
+        return Optional.of(adapter);
+    }
+
+    /** Notes why one use of a UDF is not rewritten. */
+    void decline(ScalaUDF udf, String reason) {
+        reasons.putIfAbsent(udf.function(), reason);
+    }
+
+    /** Keeps every use of the function in the stage on the JVM. Returns false if that was so already. */
+    boolean exclude(Object function, String reason) {
+        return excludedFunctions.putIfAbsent(function, reason) == null;
+    }
+
+    Optional<String> reason(ScalaUDF udf) {
+        return Optional.ofNullable(reasons.getOrDefault(udf.function(), excludedFunctions.get(udf.function())));
+    }
+
+    private static boolean canMoveValues(ScalaUDF udf, UdfAdapter adapter) {
+        List<Optional<ColumnType>> arguments = Trees.children((Expression) udf).stream()
+                .map(argument -> storage(argument.dataType()))
+                .toList();
+        return arguments.equals(
+                        adapter.argumentTypes().stream().map(Optional::of).toList())
+                && storage(udf.dataType()).equals(Optional.of(adapter.resultType()));
+    }
+
+    private static Optional<ColumnType> storage(DataType type) {
+        return ValueKind.of(type).map(ValueKind::storage);
+    }
+}

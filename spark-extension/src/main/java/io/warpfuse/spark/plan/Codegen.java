@@ -1,0 +1,41 @@
+package io.warpfuse.spark.plan;
+
+import io.warpfuse.spark.shim.Trees;
+import java.util.Arrays;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodegenFallback;
+import org.apache.spark.sql.execution.CodegenSupport;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.WholeStageCodegenExec;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+
+/** Foresees what Spark's {@code CollapseCodegenStages}, which runs after our rule, will decide. */
+record Codegen(SQLConf conf) {
+    /** Whether the operator will be part of a whole-stage pipeline. */
+    boolean fuses(SparkPlan node) {
+        return conf.wholeStageEnabled()
+                && !conf.getConfString(SQLConf.CODEGEN_FACTORY_MODE().key()).equalsIgnoreCase("NO_CODEGEN")
+                && node instanceof CodegenSupport generated
+                && generated.supportCodegen()
+                && Trees.expressions(node).stream().noneMatch(each -> Trees.exists(each, Codegen::needsRow))
+                && !tooWide(node)
+                && Trees.children(node).stream().noneMatch(this::tooWide);
+    }
+
+    /** Whether only the operator's last column keeps it, and its parent, out of a pipeline. */
+    boolean isJustTooWide(SparkPlan node) {
+        StructField[] fields = node.schema().fields();
+        StructType withoutLast = new StructType(Arrays.copyOf(fields, fields.length - 1));
+        return tooWide(node) && !WholeStageCodegenExec.isTooManyFields(conf, withoutLast);
+    }
+
+    private boolean tooWide(SparkPlan node) {
+        return WholeStageCodegenExec.isTooManyFields(conf, node.schema());
+    }
+
+    private static boolean needsRow(Expression node) {
+        return node instanceof CodegenFallback && !node.children().isEmpty();
+    }
+}

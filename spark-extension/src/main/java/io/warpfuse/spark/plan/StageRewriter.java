@@ -1,0 +1,165 @@
+package io.warpfuse.spark.plan;
+
+import io.warpfuse.spark.conf.Settings;
+import io.warpfuse.spark.shim.Scala;
+import io.warpfuse.spark.shim.Trees;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.InputFileBlockLength;
+import org.apache.spark.sql.catalyst.expressions.InputFileBlockStart;
+import org.apache.spark.sql.catalyst.expressions.InputFileName;
+import org.apache.spark.sql.catalyst.expressions.ScalaUDF;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.exchange.Exchange;
+import org.apache.spark.sql.types.ObjectType;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Puts a node below each chain of one stage that has UDFs, as low as it can go, wherever that cannot show. */
+final class StageRewriter {
+    private static final Logger LOG = LoggerFactory.getLogger(StageRewriter.class);
+
+    private final Stage stage;
+    private final Settings settings;
+    private final Codegen codegen;
+    private final Candidates candidates = new Candidates();
+
+    StageRewriter(Stage stage, Settings settings, Codegen codegen) {
+        this.stage = stage;
+        this.settings = settings;
+        this.codegen = codegen;
+    }
+
+    SparkPlan rewrite() {
+        if (stage.plainUses().isEmpty()) {
+            return stage.root();
+        }
+        stage.operators().forEach(this::excludeLayoutFunctions);
+        while (true) {
+            Stage rewritten = new Stage(
+                    stage.root() instanceof Exchange ? rewriteChildren(stage.root()) : rewriteFrom(stage.root()));
+            boolean excludedMore = false;
+            for (Object function : rewritten.functionsCalledUnnoticed()) {
+                excludedMore |= candidates.exclude(function, "the stage also calls it where it cannot be rewritten");
+            }
+            if (!excludedMore) {
+                rewritten.plainUses().stream().map(this::whyOnJvm).distinct().forEach(LOG::info);
+                return rewritten.root();
+            }
+        }
+    }
+
+    private String whyOnJvm(Stage.Use use) {
+        return "UDF " + use.udf().name() + " stays on the JVM: "
+                + candidates
+                        .reason(use.udf())
+                        .orElse("it is not rewritten at its place in "
+                                + use.operator().nodeName());
+    }
+
+    /** Spark has already relied on matching these expressions, and matches them again after our rule. */
+    private void excludeLayoutFunctions(SparkPlan operator) {
+        List<Expression> layout = Scala.list(operator.outputOrdering());
+        if (operator.outputPartitioning() instanceof Expression partitioning) {
+            layout.add(partitioning);
+        }
+        for (ScalaUDF udf : udfsIn(layout)) {
+            candidates.exclude(udf.function(), "rows are partitioned or sorted by it");
+        }
+    }
+
+    private SparkPlan rewriteChildren(SparkPlan node) {
+        return Trees.mapChildren(node, this::rewriteFrom);
+    }
+
+    private SparkPlan rewriteFrom(SparkPlan top) {
+        if (top instanceof Exchange) {
+            return top;
+        }
+        Chain found = Chain.endingIn(top);
+        SparkPlan source = rewriteSource(found.source());
+        Chain chain = found.over(source);
+        return new JoinConditions(codegen)
+                .hoist(source)
+                .flatMap(filter -> place(Chain.endingIn(chain.over(filter).top())))
+                .or(() -> place(chain))
+                .orElse(chain.top());
+    }
+
+    private SparkPlan rewriteSource(SparkPlan source) {
+        boolean endsAnotherChain = !Chain.endingIn(source).operators().isEmpty();
+        return source instanceof Exchange || endsAnotherChain ? rewriteFrom(source) : rewriteChildren(source);
+    }
+
+    /**
+     * The lowest place leaves Spark's operators fused as they were. A higher one is needed only where an argument
+     * cannot be computed again, as above {@code rand()}.
+     */
+    private Optional<SparkPlan> place(Chain chain) {
+        Placement best = new Placement(chain.top(), 0, List.of());
+        for (int lowest = 0; lowest < chain.operators().size(); lowest++) {
+            List<ScalaUDF> udfs = new ArrayList<>();
+            for (SparkPlan operator :
+                    chain.operators().subList(lowest, chain.operators().size())) {
+                udfs.addAll(udfsIn(Trees.expressions(operator)));
+            }
+            if (udfs.size() <= best.rewritten()) {
+                break;
+            }
+            Optional<String> obstacle = obstacleBelow(chain.operators().get(lowest));
+            if (obstacle.isEmpty()) {
+                Placement placement = Placement.below(lowest, chain, candidates, settings);
+                obstacle = difference(placement, chain.top());
+                best = obstacle.isEmpty() && placement.rewritten() > best.rewritten() ? placement : best;
+            }
+            obstacle.ifPresent(reason -> udfs.forEach(udf -> candidates.decline(udf, reason)));
+        }
+        return best.rewritten() == 0 ? Optional.empty() : Optional.of(best.plan());
+    }
+
+    private Optional<String> obstacleBelow(SparkPlan consumer) {
+        SparkPlan input = consumer.children().head();
+        if (input.supportsColumnar() && !ReadAhead.isForeign(input)) {
+            return Optional.empty();
+        } else if (Trees.output(input).stream().anyMatch(column -> column.dataType() instanceof ObjectType)) {
+            return Optional.of("its input is JVM objects");
+        } else if (stage.evaluatedNodes().stream().anyMatch(StageRewriter::readsFilePosition)) {
+            return Optional.of("reading ahead would change which input file the stage sees");
+        } else if (!new DeferredColumns(codegen).forcedBelow(consumer).isEmpty()) {
+            return ReadAhead.obstacle(input)
+                    .or(() -> Optional.of("a column below it can throw, and Spark might never compute it"));
+        }
+        return ReadAhead.obstacle(input);
+    }
+
+    /** What the operators above, or Spark's later rules, would see differently. */
+    private Optional<String> difference(Placement placement, SparkPlan original) {
+        if (placement.ticketed().stream().anyMatch(codegen::isJustTooWide)) {
+            return Optional.of("one more column would pass spark.sql.codegen.maxFields");
+        }
+        SparkPlan plan = placement.plan();
+        boolean same = plan.output().equals(original.output())
+                && plan.outputPartitioning().equals(original.outputPartitioning())
+                && plan.outputOrdering().equals(original.outputOrdering());
+        return same ? Optional.empty() : Optional.of("rewriting it would change the rows' partitioning or order");
+    }
+
+    private static boolean readsFilePosition(Expression node) {
+        return node instanceof InputFileName
+                || node instanceof InputFileBlockStart
+                || node instanceof InputFileBlockLength;
+    }
+
+    private static List<ScalaUDF> udfsIn(List<Expression> expressions) {
+        List<ScalaUDF> udfs = new ArrayList<>();
+        for (Expression expression : expressions) {
+            if (expression instanceof ScalaUDF udf) {
+                udfs.add(udf);
+            }
+            udfs.addAll(udfsIn(Trees.children(expression)));
+        }
+        return udfs;
+    }
+}

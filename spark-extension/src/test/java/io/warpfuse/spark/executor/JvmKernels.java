@@ -1,0 +1,144 @@
+package io.warpfuse.spark.executor;
+
+import io.warpfuse.bridge.batch.ArgumentBatch;
+import io.warpfuse.bridge.batch.BatchRow;
+import io.warpfuse.bridge.batch.ResultBatch;
+import io.warpfuse.bridge.device.Device;
+import io.warpfuse.bridge.device.DeviceOptions;
+import io.warpfuse.bridge.device.Devices;
+import io.warpfuse.bridge.run.BatchEvaluator;
+import io.warpfuse.compiler.abi.ColumnType;
+import io.warpfuse.compiler.abi.RowFunction;
+import io.warpfuse.compiler.abi.RowStatus;
+import io.warpfuse.spark.conf.DeviceSettings;
+import io.warpfuse.spark.conf.Settings;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * Evaluators that run a row function on the JVM and keep a kernel's contract, so that the extension is tested apart
+ * from the compiler. A test's UDF calls {@link #bailOut} or {@link #write} where a compiler would find an effect.
+ */
+public final class JvmKernels implements Engine {
+    /** Queries with these settings get these evaluators. */
+    public static final Map<String, String> SETTINGS = Map.of(
+            "spark.warpfuse.backend", "host",
+            "spark.warpfuse.offload", "always",
+            "spark.warpfuse.memory.host", "15m");
+
+    /** What an evaluator does, chosen by the UDF's name. */
+    public static final String DISCARDS = "discards";
+
+    public static final String DECLINES_LATER = "declines_later";
+    public static final String CRASHES_LATER = "crashes_later";
+    public static final String CRASHES_IN_REVIEW = "crashes_in_review";
+
+    private static final ThreadLocal<Boolean> IN_KERNEL = ThreadLocal.withInitial(() -> false);
+    private static final AtomicLong WRITES = new AtomicLong();
+    private static final AtomicLong ROWS_TRIED = new AtomicLong();
+    private static final AtomicInteger OPEN = new AtomicInteger();
+
+    private final Device device;
+
+    private JvmKernels(DeviceSettings settings) {
+        device = Devices.openHost(DeviceOptions.defaults().withCaps(settings.hostBytes(), settings.deviceBytes()));
+    }
+
+    public static Device install() {
+        return ExecutorRuntime.get()
+                .engine(Settings.of(SETTINGS).device(), JvmKernels::new)
+                .orElseThrow()
+                .device();
+    }
+
+    /** Leaves the row to Spark. */
+    public static void bailOut() {
+        if (IN_KERNEL.get()) {
+            throw new UnsupportedOperationException("an effect");
+        }
+    }
+
+    /** Comes before a write to state that a kernel reads. */
+    public static void write() {
+        bailOut();
+        WRITES.incrementAndGet();
+    }
+
+    public static long rowsTried() {
+        return ROWS_TRIED.get();
+    }
+
+    public static int openEvaluators() {
+        return OPEN.get();
+    }
+
+    @Override
+    public Device device() {
+        return device;
+    }
+
+    @Override
+    public BatchEvaluator open(RowFunction function, ColumnType result, String udfName, Settings settings) {
+        OPEN.incrementAndGet();
+        return new Evaluator(function, udfName);
+    }
+
+    private static final class Evaluator implements BatchEvaluator {
+        private final RowFunction function;
+        private final String name;
+        private long writesSeen = WRITES.get();
+        private int evaluations;
+
+        Evaluator(RowFunction function, String name) {
+            this.function = function;
+            this.name = name;
+        }
+
+        @Override
+        public void evaluate(ArgumentBatch arguments, ResultBatch results, int firstRow) {
+            if (evaluations++ == 1 && name.equals(CRASHES_LATER)) {
+                results.setStatusFrom(0, RowStatus.NULL);
+                throw new IllegalStateException("a bug in the evaluator");
+            }
+            IN_KERNEL.set(true);
+            for (int index = firstRow; index < arguments.rowCount(); index++) {
+                if (results.status(index) == RowStatus.PENDING) {
+                    ROWS_TRIED.incrementAndGet();
+                    evaluate(arguments.row(index), results, index);
+                }
+            }
+            IN_KERNEL.set(false);
+        }
+
+        private void evaluate(BatchRow row, ResultBatch results, int index) {
+            try {
+                function.apply(row);
+                results.set(index, row);
+            } catch (Exception e) {
+                results.setStatus(index, RowStatus.THROWN);
+            }
+        }
+
+        @Override
+        public Verdict review() {
+            if (name.equals(CRASHES_IN_REVIEW)) {
+                throw new IllegalStateException("a bug in the review");
+            }
+            long before = writesSeen;
+            writesSeen = WRITES.get();
+            return before == writesSeen ? Verdict.KEEP : name.equals(DISCARDS) ? Verdict.DISCARD : Verdict.RECOMPUTE;
+        }
+
+        @Override
+        public Optional<String> declined() {
+            return Optional.of("asked to").filter(reason -> name.equals(DECLINES_LATER) && evaluations > 0);
+        }
+
+        @Override
+        public void close() {
+            OPEN.decrementAndGet();
+        }
+    }
+}
