@@ -146,7 +146,18 @@ final class TaskKernel implements AutoCloseable {
         if (options.exactMath() && program.approximates()) {
             throw new UnsupportedCodeException("it calls a transcendental function of Math, and exact results are asked for");
         }
+        long start = System.nanoTime();
         Kernel loaded = shared.device().kernel(program.source(), operator, program.recurses());
+        if (LOG.isDebugEnabled() && isNews("generation " + program.generation())) {
+            LOG.debug(
+                    "Kernel {} of UDF {}: {} lines, {}compiled, linked and loaded in {} ms",
+                    program.generation(),
+                    options.udfName(),
+                    program.source().lines().count(),
+                    program.recurses() ? "recursive, " : "",
+                    (System.nanoTime() - start) / 1_000_000);
+            LOG.trace("Its source:\n{}", program.source());
+        }
         BoundKernel previous = kernel;
         kernel = new BoundKernel(program, loaded, function, shared.images());
         if (previous != null) previous.close();
