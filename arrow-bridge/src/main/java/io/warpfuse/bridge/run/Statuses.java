@@ -3,7 +3,9 @@ package io.warpfuse.bridge.run;
 import io.warpfuse.bridge.batch.ResultBatch;
 import io.warpfuse.compiler.abi.RowStatus;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 
 /** Finds rows of a batch by their status. */
 final class Statuses {
@@ -16,6 +18,12 @@ final class Statuses {
             if (results.statusCode(row) == code) rows.add(row);
         }
         return rows;
+    }
+
+    static Map<RowStatus, Integer> tally(ResultBatch results, int firstRow) {
+        Map<RowStatus, Integer> counts = new EnumMap<>(RowStatus.class);
+        for (int row = firstRow; row < results.rowCount(); row++) counts.merge(results.status(row), 1, Integer::sum);
+        return counts;
     }
 
     static void setAllPending(ResultBatch results, int firstRow) {

@@ -97,6 +97,7 @@ final class TaskKernel implements AutoCloseable {
             int bailed = launcher.run(bound, arguments, results, firstRow);
             current.poor = bailed > rowCount / 4 * 3;
             if (bailed == 0) return;
+            if (LOG.isDebugEnabled()) LOG.debug("A batch of UDF {}: {}", options.udfName(), Statuses.tally(results, firstRow));
             List<Integer> cold = Statuses.rowsWith(RowStatus.COLD, results, firstRow);
             if (cold.isEmpty() || !improve(bound.program(), cold, rowCount, current)) return;
             // All rows, so that one image stands behind every result.
@@ -184,6 +185,7 @@ final class TaskKernel implements AutoCloseable {
         if (kernel != null) kernel.dropImage();
         current.poor = true;
         obstacle = reason;
+        if (isNews(reason)) LOG.info("Some rows of UDF {} go to the JVM because {}", options.udfName(), reason);
         return Verdict.DISCARD;
     }
 

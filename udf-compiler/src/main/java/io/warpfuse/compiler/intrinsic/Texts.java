@@ -1,5 +1,6 @@
 package io.warpfuse.compiler.intrinsic;
 
+import static io.warpfuse.compiler.intrinsic.Original.Use.CALL;
 import static io.warpfuse.compiler.intrinsic.Original.Use.CREATE;
 import static io.warpfuse.compiler.intrinsic.Original.Use.GET;
 
@@ -9,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 final class Texts {
     static final byte LATIN1 = 0;
 
+    private static final String DIGITS = "jdk/internal/math/FloatingDecimal$BinaryToASCIIBuffer";
+    private static final int LONGEST_DOUBLE = 26;
     private static final long HIGH_BITS = 0x8080808080808080L;
 
     private Texts() {}
@@ -25,7 +28,10 @@ final class Texts {
     @Original(use = CREATE, member = "java/lang/String.<init>([BB)V")
     static native String wrap(byte[] value, byte coder);
 
-    @Original(use = CREATE, member = "jdk/internal/math/FloatingDecimal$BinaryToASCIIBuffer.<init>()V")
+    @Original(use = CALL, member = DIGITS + ".getChars([C)I")
+    private static native int charsOf(Object digits, char[] buffer);
+
+    @Original(use = CREATE, member = DIGITS + ".<init>()V")
     private static native Object newDigitBuffer();
 
     /** How a remembered call tells whether it has seen a string argument. */
@@ -66,10 +72,23 @@ final class Texts {
         Machine.putChar(value, index, (char) character);
     }
 
-    @Replaces(
-            "jdk/internal/math/FloatingDecimal.getBinaryToASCIIBuffer()Ljdk/internal/math/FloatingDecimal$BinaryToASCIIBuffer;")
+    @Replaces("jdk/internal/math/FloatingDecimal.getBinaryToASCIIBuffer()L" + DIGITS + ";")
     static Object digitBuffer() {
         return newDigitBuffer();
+    }
+
+    /** The converters for zero are shared, and would print into their own buffer. */
+    @Replaces(DIGITS + ".toJavaFormatString()Ljava/lang/String;")
+    static String printDigits(Object digits) {
+        char[] buffer = new char[LONGEST_DOUBLE];
+        return new String(buffer, 0, charsOf(digits, buffer));
+    }
+
+    @Replaces(DIGITS + ".appendTo(Ljava/lang/Appendable;)V")
+    static void appendDigits(Object digits, Appendable target) {
+        char[] buffer = new char[LONGEST_DOUBLE];
+        if (target instanceof StringBuilder builder) builder.append(buffer, 0, charsOf(digits, buffer));
+        else ((StringBuffer) target).append(buffer, 0, charsOf(digits, buffer));
     }
 
     @Replaces("jdk/internal/math/FormattedFloatingDecimal.getBuffer()[C")

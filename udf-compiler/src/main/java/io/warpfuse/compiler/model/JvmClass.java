@@ -26,6 +26,9 @@ public final class JvmClass {
         }
     };
 
+    private static final List<String> OWN_PACKAGES =
+            List.of("io/warpfuse/compiler/intrinsic/", "io/warpfuse/generated/", "io/warpfuse/spark/udf/runtime/");
+
     private final String name;
     private final @Nullable JvmClass superclass;
     private final List<JvmClass> interfaces;
@@ -145,7 +148,7 @@ public final class JvmClass {
 
     /** Whether this is code that Warpfuse itself runs in kernels. */
     public boolean isOwn() {
-        return name.startsWith("io/warpfuse/compiler/intrinsic/") || name.startsWith("io/warpfuse/spark/udf/");
+        return OWN_PACKAGES.stream().anyMatch(name::startsWith);
     }
 
     /** Whether a first use would run no code, since there is none or it has run. */

@@ -1,0 +1,101 @@
+package io.warpfuse.compiler.api;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.warpfuse.compiler.Subject.Function;
+import io.warpfuse.compiler.TestRow;
+import io.warpfuse.compiler.Subject;
+import io.warpfuse.compiler.interpret.Interpreter;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongUnaryOperator;
+import org.junit.jupiter.api.Test;
+
+class SpecializationTest {
+    private static long rate = 1;
+
+    private static CompiledProgram build(Function function, Integer... rows) {
+        Specialization specialization = Specialization.of(function);
+        specialization.observe(function, List.of(rows), row -> new TestRow(row).row);
+        return specialization.build();
+    }
+
+    private static Function threshold(long limit, String secret) {
+        return new Function(x -> x > limit ? secret.length() : "a literal */ \" ??/".hashCode());
+    }
+
+    @Test
+    void capturedValuesAndTextStayOutOfTheSource() {
+        CompiledProgram first = build(threshold(987654321, "hunter2"), 1);
+        assertThat(first.source()).doesNotContain("987654321", "hunter2", "literal");
+        assertThat(build(threshold(5, "other"), 1)).isSameAs(first);
+    }
+
+    @Test
+    void theSourceDoesNotDependOnTheOrderOfRows() {
+        Number[] numbers = {1, 2.5, 3L};
+        LongUnaryOperator body = x -> numbers[(int) x].longValue();
+        Subject forward = Subject.profiled(body, 0, 1, 2);
+        Subject backward = Subject.profiled(body, 2, 1, 0);
+        var entry = Interpreter.entryOf(forward.function);
+        assertThat(CompiledProgram.build(entry, forward.profile, 1).source())
+                .isEqualTo(CompiledProgram.build(entry, backward.profile, 1).source());
+    }
+
+    @Test
+    void aNewPathMakesANewGeneration() {
+        Function function = new Function(x -> x > 0 ? x : Long.toString(x).length());
+        assertThat(build(function, 1).generation()).isOne();
+        assertThat(build(function, 2).generation()).isOne();
+        assertThat(build(function, -20).generation()).isEqualTo(2);
+    }
+
+    @Test
+    void aSnapshotSeesEveryKindOfLaterWrite() {
+        long[] cells = {1};
+        Map<Long, Long> map = new HashMap<>(Map.of(1L, 2L));
+        Function function = new Function(x -> cells[0] * rate + map.getOrDefault(x, 0L));
+        CompiledProgram program = build(function, 1, 2);
+        for (Runnable write : List.<Runnable>of(() -> cells[0]++, () -> rate++, () -> map.put(1L, 3L), () -> map.put(2L, 1L))) {
+            Snapshot snapshot = program.snapshot(function);
+            assertThat(snapshot.isCurrent()).isTrue();
+            write.run();
+            assertThat(snapshot.isCurrent()).isFalse();
+        }
+    }
+
+    private static Function lookup(Map<Long, Long> shared, long[] own, long[] other) {
+        return new Function(x -> shared.getOrDefault(x, own[0]) + (own == other ? 1 : other[0]));
+    }
+
+    @Test
+    void tasksShareAnImageOnlyIfAKernelCouldNotTellThemApart() {
+        Map<Long, Long> shared = new HashMap<>(Map.of(1L, 2L));
+        Function first = lookup(shared, new long[] {5}, new long[] {5});
+        CompiledProgram program = build(first, 1, 2);
+        Snapshot original = program.snapshot(first);
+
+        long[] own = {5};
+        Snapshot alike = program.snapshot(lookup(shared, own, new long[] {5}));
+        assertThat(alike.image()).isSameAs(original.image());
+        own[0] = 6;
+        assertThat(alike.isCurrent()).isFalse();
+        assertThat(original.isCurrent()).isTrue();
+
+        long[] aliased = {5};
+        Snapshot withAlias = program.snapshot(lookup(shared, aliased, aliased));
+        assertThat(withAlias.image()).isNotSameAs(original.image());
+        assertThat(program.snapshot(lookup(shared, own, own)).image()).isNotSameAs(withAlias.image());
+    }
+
+    @Test
+    void anImageHoldsOnlyTheFieldsThatAreRead() {
+        record Model(long weight, long[] unread) {}
+        Model model = new Model(3, new long[100_000]);
+        Function function = new Function(x -> x * model.weight());
+        CompiledProgram program = build(function, 1);
+        assertThat(program.snapshot(function).image().bytes().limit()).isLessThan(1000);
+        assertThat(program.allocates()).isFalse();
+    }
+}

@@ -1,0 +1,131 @@
+package io.warpfuse.compiler.interpret;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.warpfuse.compiler.Subject;
+import io.warpfuse.compiler.abi.RowStatus;
+import java.text.ParsePosition;
+import java.text.SimpleDateFormat;
+import java.util.ArrayList;
+import java.util.Calendar;
+import java.util.List;
+import java.util.function.LongUnaryOperator;
+import org.junit.jupiter.api.Test;
+
+class InterpreterTest {
+    private static long counter;
+    private static boolean noisyInitialized;
+
+    static class Noisy {
+        static long value = 5;
+
+        static {
+            noisyInitialized = true;
+        }
+    }
+
+    @Test
+    void changesNothingThatOutlivesTheRow() {
+        long[] cell = {1};
+        List<Long> list = new ArrayList<>();
+        assertStops(x -> cell[0] = x, "writes to an array");
+        assertStops(x -> counter += x, "writes the static field");
+        assertStops(x -> list.add(x) ? 1 : 0, "writes the field java.util.AbstractList.modCount");
+        assertThat(cell).containsExactly(1);
+        assertThat(counter).isZero();
+        assertThat(list).isEmpty();
+    }
+
+    @Test
+    void aStoreOfTheSameValueIsNoEffect() {
+        long[] cell = {7};
+        assertThat(new Subject(x -> cell[0] = x).interpret(7).status()).isEqualTo(RowStatus.VALUE);
+    }
+
+    @Test
+    void leavesAUsersInitializerToTheJvm() {
+        Subject subject = new Subject(x -> Noisy.value + x);
+        assertThat(subject.interpret(1).reason()).endsWith("Noisy is not initialized yet");
+        assertThat(noisyInitialized).isFalse();
+        assertThat(Noisy.value).isEqualTo(5);
+        assertThat(subject.interpret(1).status()).isEqualTo(RowStatus.VALUE);
+    }
+
+    @Test
+    void stopsAtWhatAKernelCannotKnow() {
+        assertStops(x -> System.nanoTime(), "native method java.lang.System.nanoTime");
+        assertStops(x -> new Object().hashCode(), "identity hash");
+        assertStops(x -> Double.doubleToRawLongBits(0.0 / (double) (x - 7)), "bits of a NaN");
+        assertStops(x -> (long) Math.copySign(1, 0.0 / (double) (x - 7)), "bits of a NaN");
+        assertStops(x -> new Exception().getStackTrace().length, "stack trace");
+        assertStops(
+                x -> {
+                    try {
+                        return 1 / (x - 7);
+                    } catch (ArithmeticException e) {
+                        return e.toString().length();
+                    }
+                },
+                "message of an exception that the JVM raised");
+    }
+
+    @Test
+    void aCalendarWorksUntilItsClockIsRead() {
+        Subject.profiled(
+                x -> {
+                    Calendar calendar = Calendar.getInstance();
+                    calendar.setTimeInMillis(x);
+                    return calendar.get(Calendar.DAY_OF_YEAR);
+                },
+                0,
+                1_700_000_000_000L);
+        assertStops(x -> Calendar.getInstance().get(Calendar.YEAR), "current time");
+        assertStops(
+                x -> {
+                    Calendar calendar = Calendar.getInstance();
+                    calendar.set(2020, Calendar.MAY, 1);
+                    return calendar.getTimeInMillis();
+                },
+                "current time");
+        LongUnaryOperator shortYear = x -> new SimpleDateFormat("yy").parse("31", new ParsePosition(0)).toInstant().toEpochMilli();
+        assertThat(shortYear.applyAsLong(0)).isNotZero();
+        assertStops(shortYear, "two-digit year");
+    }
+
+    @Test
+    void saysWhereARowStopped() {
+        Outcome outcome = new Subject(x -> System.nanoTime()).interpret(1);
+        assertThat(outcome.describe()).containsPattern("at .*InterpreterTest.lambda.*\\(InterpreterTest.java:\\d+\\)");
+    }
+
+    @Test
+    void boundsTimeMemoryAndDepth() {
+        LongUnaryOperator endless = x -> {
+            while (x != 0) x |= 1;
+            return x;
+        };
+        assertThat(new Subject(endless).interpret(1).status()).isEqualTo(RowStatus.OUT_OF_STEPS);
+        assertThat(new Subject(x -> new long[Integer.MAX_VALUE][0].length).interpret(1).status()).isEqualTo(RowStatus.OUT_OF_HEAP);
+        assertThat(new Subject(InterpreterTest::descend).interpret(100_000).status()).isEqualTo(RowStatus.OUT_OF_STACK);
+    }
+
+    @Test
+    void aRowThatFailsLeavesTheProfileAlone() {
+        Subject subject = new Subject(x -> 10 / x);
+        assertThat(subject.interpret(0).reason()).isEqualTo("throws java.lang.ArithmeticException");
+        assertThat(subject.profile.version()).isZero();
+        subject.interpret(1);
+        subject.interpret(2);
+        assertThat(subject.profile.version()).isOne();
+    }
+
+    private static long descend(long depth) {
+        return depth == 0 ? 0 : 1 + descend(depth - 1);
+    }
+
+    private static void assertStops(LongUnaryOperator body, String reason) {
+        Outcome outcome = new Subject(body).interpret(7);
+        assertThat(outcome.describe()).contains(reason);
+        assertThat(outcome.status()).isEqualTo(RowStatus.EFFECT);
+    }
+}

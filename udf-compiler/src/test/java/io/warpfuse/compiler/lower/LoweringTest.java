@@ -1,0 +1,86 @@
+package io.warpfuse.compiler.lower;
+
+import static io.warpfuse.compiler.Subject.count;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.warpfuse.compiler.Subject;
+import io.warpfuse.compiler.abi.RowStatus;
+import io.warpfuse.compiler.ir.Exit;
+import io.warpfuse.compiler.ir.Op;
+import io.warpfuse.compiler.ir.Program;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+
+class LoweringTest {
+    static final class Sink {
+        long unread;
+    }
+
+    @Test
+    @SuppressWarnings({"ReferenceEquality", "BoxedPrimitiveEquality"})
+    void boxesAreSharedExactlyWhereTheJvmSharesThem() {
+        long[] rows = {-129, -128, 0, 127, 128};
+        Subject subject = Subject.profiled(
+                x -> {
+                    Object[] boxes = {(int) x, (int) x, x, x, (char) x, (char) x, (short) x, (short) x, x > 0, x > 0};
+                    long same = 0;
+                    for (int i = 0; i < boxes.length; i += 2) same = same * 2 + (boxes[i] == boxes[i + 1] ? 1 : 0);
+                    return same;
+                },
+                rows);
+        Program program = subject.lowered();
+        assertThat(count(program, Op.BOX)).isZero();
+        subject.assertAnswers(program, rows);
+    }
+
+    @Test
+    void aStoreThatNothingReadsIsStillAnEffect() {
+        Sink sink = new Sink();
+        Subject subject = Subject.profiled(x -> x == 0 ? 0 : (sink.unread = x), 0);
+        Program program = subject.lowered();
+        assertThat(count(program, Op.PUT_FIELD)).isZero();
+        assertThat(subject.statusIn(program, 1)).isEqualTo(RowStatus.EFFECT);
+    }
+
+    @Test
+    void onlyACallThatCanThrowIsTested() {
+        Subject subject = Subject.profiled(
+                x -> {
+                    try {
+                        return x + fail(x);
+                    } catch (IllegalStateException e) {
+                        return fail(1 + x * x);
+                    }
+                },
+                -3,
+                2);
+        Program program = subject.lowered();
+        program.graphs().forEach(graph -> graph.blocks().forEach(block -> block.instructions().stream()
+                .filter(value -> value.op() == Op.CALL && value.method().name().equals("fail"))
+                .forEach(call -> assertThat(block.exit().type()).isEqualTo(Exit.Type.CATCH))));
+        assertThat(program.toString()).contains("LoweringTest.fail");
+        subject.assertAnswers(program, -3, 2);
+    }
+
+    @Test
+    void loopsAndRecursionGetBudgetsAndOtherCodeNone() {
+        Program loop = Subject.profiled(x -> LongStream.range(0, x).sum(), 3).lowered();
+        assertThat(count(loop, Op.TICK)).isPositive();
+        Program recursive = Subject.profiled(LoweringTest::fail, 2).lowered();
+        assertThat(count(recursive, Op.CHECK_STACK)).isEqualTo(recursive.graphs().size());
+        Program straight = Subject.profiled(x -> x * 2, 3).lowered();
+        assertThat(count(straight, Op.TICK) + count(straight, Op.CHECK_STACK)).isZero();
+    }
+
+    @Test
+    void aFunctionHasOneBailOutForEachStatus() {
+        long[] table = {1, 2, 3};
+        Program program = Subject.profiled(x -> table[(int) x] / table[(int) x + 1], 0).lowered();
+        assertThat(program.root().toString()).containsOnlyOnce("bail cold");
+    }
+
+    private static long fail(long x) {
+        if (x < 0) throw new IllegalStateException();
+        return x == 0 ? 0 : 1 + fail(x - 1);
+    }
+}

@@ -1,0 +1,55 @@
+package io.warpfuse.compiler.specialize;
+
+import static io.warpfuse.compiler.Subject.count;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.warpfuse.compiler.Subject;
+import io.warpfuse.compiler.abi.RowStatus;
+import io.warpfuse.compiler.ir.Op;
+import io.warpfuse.compiler.ir.Program;
+import java.util.regex.Pattern;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+
+class SpecializerTest {
+    @Test
+    void keepsColdArithmeticAndSmallCalls() {
+        Subject subject = Subject.profiled(x -> x > 0 ? x : Math.abs(x) * 3, 1);
+        subject.assertAnswers(subject.specialized(), 1, -5);
+    }
+
+    @Test
+    void bailsOutOfColdLibraryCodeUntilItIsProfiled() {
+        Subject subject = Subject.profiled(x -> x > 0 ? x : String.format("%5d", x).length(), 1);
+        assertThat(subject.statusIn(subject.specialized(), -1)).isEqualTo(RowStatus.COLD);
+        assertThat(String.format("%5d", -1L)).hasSize(5);
+        subject.interpret(-1);
+        subject.assertAnswers(subject.specialized(), 1, -1);
+    }
+
+    @Test
+    void dispatchesOnlyOnClassesThatWereSeen() {
+        Number[] numbers = {1, 2.5, 3L};
+        Subject subject = Subject.profiled(x -> numbers[(int) x].longValue(), 0, 1);
+        Program program = subject.specialized();
+        assertThat(count(program, Op.CALL_VIRTUAL)).isZero();
+        subject.assertAnswers(program, 0, 1);
+        assertThat(subject.statusIn(program, 2)).isEqualTo(RowStatus.COLD);
+    }
+
+    @Test
+    void remembersAPatternByItsText() {
+        Subject subject = Subject.profiled(x -> Pattern.compile("[0-" + x % 10 + "]").matcher("5").matches() ? 1 : 0, 3, 7);
+        Program program = subject.specialized();
+        assertThat(program.toString()).doesNotContain("Pattern.compile ");
+        subject.assertAnswers(program, 3, 7);
+        assertThat(subject.statusIn(program, 8)).isEqualTo(RowStatus.COLD);
+    }
+
+    @Test
+    void compilesARememberedMethodOnceItsArgumentsProveMany() {
+        long[] rows = LongStream.range(100, 140).toArray();
+        Subject subject = Subject.profiled(x -> Pattern.compile("a" + x).matcher("a135").matches() ? 1 : 0, rows);
+        subject.assertAnswers(subject.lowered(), 100, 135, 139, 777);
+    }
+}
