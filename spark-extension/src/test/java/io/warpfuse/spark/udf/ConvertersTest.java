@@ -72,9 +72,15 @@ class ConvertersTest {
                         "array<map<bigint, struct<x:decimal(30,2), y:string>>>",
                         "array<array<tinyint>>",
                         "struct<>",
-                        IntStream.range(0, 190)
-                                .mapToObj(i -> "f" + i + (i % 2 == 0 ? ":string" : ":decimal(20,2)"))
-                                .collect(Collectors.joining(",", "struct<", ">"))));
+                        wideStruct(198, "decimal(20,2)"),
+                        wideStruct(49, "array<double>")));
+    }
+
+    /** In and out, these come close to the limit on a signature's size. */
+    private static String wideStruct(int fields, String type) {
+        return IntStream.range(0, fields)
+                .mapToObj(i -> "f" + i + ":" + type)
+                .collect(Collectors.joining(",", "struct<", ">"));
     }
 
     @ParameterizedTest(name = "{index}")
