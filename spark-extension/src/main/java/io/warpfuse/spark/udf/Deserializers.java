@@ -2,6 +2,7 @@ package io.warpfuse.spark.udf;
 
 import static io.warpfuse.spark.udf.Helpers.decode;
 
+import io.warpfuse.spark.shim.Scala;
 import io.warpfuse.spark.udf.Decoding.Call;
 import io.warpfuse.spark.udf.Decoding.IfNull;
 import io.warpfuse.spark.udf.Decoding.Part;
@@ -87,7 +88,7 @@ final class Deserializers {
     }
 
     private static BoundReference reference(Expression reader) {
-        return Trees.descendants(reader)
+        return EncoderTrees.descendants(reader)
                 .filter(BoundReference.class::isInstance)
                 .map(BoundReference.class::cast)
                 .findFirst()
@@ -117,7 +118,7 @@ final class Deserializers {
     }
 
     private static Decoding nestedField(Expression reader, Expression struct) {
-        GetStructField path = Trees.descendants(reader)
+        GetStructField path = EncoderTrees.descendants(reader)
                 .filter(part ->
                         part instanceof GetStructField field && field.child().equals(struct))
                 .map(GetStructField.class::cast)
@@ -145,7 +146,8 @@ final class Deserializers {
             return staticCall(call, path);
         } else if (reader instanceof Invoke call && call.arguments().isEmpty()) {
             return call(call, path);
-        } else if (reader instanceof If guard && Trees.guardedValue(guard).equals(path)) {
+        } else if (reader instanceof If guard
+                && EncoderTrees.guardedValue(guard).equals(path)) {
             return object(guard.falseValue(), part -> nestedField(part, path));
         } else if (reader instanceof MapObjects loop
                 && loop.customCollectionCls().isDefined()) {
@@ -160,7 +162,7 @@ final class Deserializers {
                     elements(Part.VALUES, map.valueLoopVar(), map.valueLambdaFunction(), Object.class));
         }
         Decoding stored = stored(reader, path);
-        Trees.externalClass(reader.dataType());
+        EncoderTrees.externalClass(reader.dataType());
         return stored;
     }
 
@@ -191,9 +193,9 @@ final class Deserializers {
     }
 
     private static Decoding staticCall(StaticInvoke call, Expression path) {
-        List<Expression> arguments = Trees.list(call.arguments());
+        List<Expression> arguments = Scala.list(call.arguments());
         Class<?> owner = call.staticObject();
-        String method = Trees.sparkMethod(call);
+        String method = EncoderTrees.sparkMethod(call);
         if (method.equals("ArrayBasedMapData.toJavaMap") && arguments.size() == 2) {
             return decode(Arguments.class, "javaMap", value(arguments.get(0), path), value(arguments.get(1), path));
         }
@@ -204,7 +206,7 @@ final class Deserializers {
                 return decode(Times.class, timeHelper, stored(argument, path));
             } else if (call.functionName().equals("valueOf")) {
                 // A box or a Java enum.
-                Member valueOf = Member.method(owner, "valueOf", Trees.externalClass(argument.dataType()));
+                Member valueOf = Member.method(owner, "valueOf", EncoderTrees.externalClass(argument.dataType()));
                 return new Call(valueOf, value(argument, path));
             } else if (call.functionName().equals("withName") && isEnumerationObject(owner)) {
                 Member withName = Member.method(owner, "withName", String.class);
@@ -237,7 +239,8 @@ final class Deserializers {
             };
         }
         if (target instanceof MapObjects loop && loop.customCollectionCls().isEmpty()) {
-            Class<?> component = Trees.externalClass(loop.lambdaFunction().dataType());
+            Class<?> component =
+                    EncoderTrees.externalClass(loop.lambdaFunction().dataType());
             if (name.equals("array")) {
                 return elements(loop, path, boxed(component));
             } else if (component.isPrimitive() && name.equalsIgnoreCase("to" + component.getName() + "Array")) {
@@ -251,7 +254,8 @@ final class Deserializers {
         Class<?> type = loop.customCollectionCls().get();
         boolean mutable = scala.collection.mutable.ArraySeq.class.isAssignableFrom(type);
         if (mutable || scala.collection.immutable.ArraySeq.class.isAssignableFrom(type)) {
-            Class<?> component = Trees.externalClass(loop.lambdaFunction().dataType());
+            Class<?> component =
+                    EncoderTrees.externalClass(loop.lambdaFunction().dataType());
             Decoding array = elements(loop, path, loop.lambdaFunction().nullable() ? boxed(component) : component);
             return decode(Arguments.class, mutable ? "mutableArraySeq" : "immutableArraySeq", array);
         }
@@ -315,12 +319,12 @@ final class Deserializers {
         if (reader instanceof NewInstance instance) {
             return new Call(
                     constructor(instance),
-                    Trees.list(instance.arguments()).stream().map(field).toList());
+                    Scala.list(instance.arguments()).stream().map(field).toList());
         }
         if (reader instanceof InitializeJavaBean bean
                 && bean.beanInstance() instanceof NewInstance instance
                 && instance.arguments().isEmpty()) {
-            List<Decoding.Property> properties = Trees.list(bean.setters()).stream()
+            List<Decoding.Property> properties = Scala.list(bean.setters()).stream()
                     .map(setter -> new Decoding.Property(
                             Member.method(instance.cls(), setter._1(), 1), field.apply(setter._2())))
                     .toList();
@@ -334,7 +338,7 @@ final class Deserializers {
         if (instance.outerPointer().isDefined()) {
             throw new UnsupportedConversion(type.getName() + " is an inner class");
         }
-        List<Expression> arguments = Trees.list(instance.arguments());
+        List<Expression> arguments = Scala.list(instance.arguments());
         if (instance.propagateNull() && !arguments.isEmpty()) {
             throw UnsupportedConversion.of(instance);
         }
@@ -350,7 +354,8 @@ final class Deserializers {
     private static boolean accepts(Class<?>[] parameters, List<Expression> arguments) {
         return parameters.length == arguments.size()
                 && IntStream.range(0, parameters.length).allMatch(i -> {
-                    Class<?> argument = Trees.externalClass(arguments.get(i).dataType());
+                    Class<?> argument =
+                            EncoderTrees.externalClass(arguments.get(i).dataType());
                     return parameters[i] == argument || parameters[i].isAssignableFrom(boxed(argument));
                 });
     }

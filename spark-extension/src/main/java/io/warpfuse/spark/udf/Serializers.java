@@ -2,6 +2,7 @@ package io.warpfuse.spark.udf;
 
 import static io.warpfuse.spark.udf.Helpers.encode;
 
+import io.warpfuse.spark.shim.Scala;
 import io.warpfuse.spark.udf.runtime.Decimals;
 import io.warpfuse.spark.udf.runtime.Results;
 import io.warpfuse.spark.udf.runtime.Times;
@@ -51,7 +52,7 @@ final class Serializers {
         if (!DataType.equalsStructurally(serializer.dataType(), type, true)) {
             throw new UnsupportedConversion("the encoder does not produce " + type.simpleString());
         }
-        Expression root = Trees.descendants(serializer)
+        Expression root = EncoderTrees.descendants(serializer)
                 .filter(BoundReference.class::isInstance)
                 .findFirst()
                 .orElseThrow(() -> UnsupportedConversion.of(serializer));
@@ -65,7 +66,7 @@ final class Serializers {
             return steps(call.arguments().head(), root, staticCall(call, type));
         } else if (writer instanceof CheckOverflow check
                 && check.child() instanceof StaticInvoke call
-                && Trees.sparkMethod(call).equals("Decimal.apply")
+                && EncoderTrees.sparkMethod(call).equals("Decimal.apply")
                 && call.arguments().size() == 1) {
             return steps(call.arguments().head(), root, decimal(call.arguments().head(), check.dataType()));
         } else if (writer instanceof MapObjects loop && type instanceof ArrayType array) {
@@ -81,16 +82,16 @@ final class Serializers {
         } else if (writer instanceof If guard
                 && guard.falseValue() instanceof CreateNamedStruct creation
                 && type instanceof StructType struct) {
-            Expression object = Trees.guardedValue(guard);
-            return steps(object, root, fields(Trees.list(creation.valExprs()), object, struct.fields()));
+            Expression object = EncoderTrees.guardedValue(guard);
+            return steps(object, root, fields(Scala.list(creation.valExprs()), object, struct.fields()));
         }
-        Trees.externalClass(type);
+        EncoderTrees.externalClass(type);
         return steps(writer, root, new Encoding.Stored(Storage.of(type)));
     }
 
     private static Encoding decimal(Expression number, DecimalType type) {
         Encoding stored = Helpers.encodeDecimal(type);
-        boolean isBigInt = Trees.externalClass(number.dataType()) == scala.math.BigInt.class;
+        boolean isBigInt = EncoderTrees.externalClass(number.dataType()) == scala.math.BigInt.class;
         return isBigInt ? encode(Decimals.class, "fromScalaInteger", stored) : stored;
     }
 
@@ -103,7 +104,7 @@ final class Serializers {
 
     private static Encoding staticCall(StaticInvoke call, DataType type) {
         Encoding stored = new Encoding.Stored(Storage.of(type));
-        return switch (Trees.sparkMethod(call)) {
+        return switch (EncoderTrees.sparkMethod(call)) {
             case "UTF8String.fromString" -> stored;
             case "DateTimeUtils.fromJavaDate" -> encode(Times.class, "fromSqlDate", stored);
             case "DateTimeUtils.localDateToDays" -> encode(Times.class, "fromLocalDate", stored);
@@ -142,7 +143,7 @@ final class Serializers {
 
     /** Whether the check is no more than a cast. It is more for a {@code Seq[BigInt]}, which Spark always rejects. */
     private static boolean admitsItsOwnClass(ValidateExternalType check) {
-        Class<?> type = Trees.externalClass(check.dataType());
+        Class<?> type = EncoderTrees.externalClass(check.dataType());
         DataType expected = check.expected();
         if (expected instanceof DecimalType) {
             return type == BigDecimal.class || type == scala.math.BigDecimal.class;
@@ -161,7 +162,7 @@ final class Serializers {
 
     /** A primitive needs no cast here: storing it checks its box. */
     private static Encoding cast(DataType type, Encoding next) {
-        Class<?> external = Trees.externalClass(type);
+        Class<?> external = EncoderTrees.externalClass(type);
         return external.isPrimitive() ? next : new Encoding.Cast(Member.accessible(external), next);
     }
 }

@@ -1,6 +1,7 @@
 package io.warpfuse.spark.udf;
 
 import io.warpfuse.compiler.abi.ColumnType;
+import io.warpfuse.spark.shim.Scala;
 import io.warpfuse.spark.udf.Decoding.Slot;
 import java.io.Serializable;
 import java.math.MathContext;
@@ -26,7 +27,7 @@ record Signature(List<ColumnType> argumentTypes, List<Slot> arguments, Encoding 
     private static final int MAX_VALUES = 400;
 
     static Signature of(ScalaUDF udf) {
-        List<Expression> children = Trees.list(udf.children());
+        List<Expression> children = Scala.list(udf.children());
         int values = values(udf.dataType())
                 + children.stream().mapToInt(child -> values(child.dataType())).sum();
         if (values > MAX_VALUES) {
@@ -61,10 +62,10 @@ record Signature(List<ColumnType> argumentTypes, List<Slot> arguments, Encoding 
             throw new UnsupportedConversion("the encoder is not resolved");
         }
         if (conf.getConfString(SQLConf.CODEGEN_FACTORY_MODE().key()).equalsIgnoreCase("NO_CODEGEN")
-                && Trees.descendants(encoder.deserializer()).anyMatch(MapObjects.class::isInstance)) {
+                && EncoderTrees.descendants(encoder.deserializer()).anyMatch(MapObjects.class::isInstance)) {
             throw new UnsupportedConversion("without code generation, Spark builds other collection classes");
         }
-        if (Trees.descendants(child).anyMatch(Signature::carriesMathContext)) {
+        if (EncoderTrees.descendants(child).anyMatch(Signature::carriesMathContext)) {
             throw new UnsupportedConversion("a decimal literal has a MathContext of its own");
         }
         return Deserializers.argument(encoder, type);

@@ -75,10 +75,11 @@ final class Comparison {
     private static ScalaUDF analyzed(ScalaUDF udf) {
         Alias column = new Alias(udf, "result", NamedExpression.newExprId(), seq(), Option.empty(), seq());
         Project plan = (Project) SimpleAnalyzer$.MODULE$.execute(new Project(seq(column), new OneRowRelation()));
-        return (ScalaUDF) Trees.descendants((Expression) plan.projectList().head())
-                .filter(ScalaUDF.class::isInstance)
-                .findFirst()
-                .orElseThrow();
+        return (ScalaUDF)
+                EncoderTrees.descendants((Expression) plan.projectList().head())
+                        .filter(ScalaUDF.class::isInstance)
+                        .findFirst()
+                        .orElseThrow();
     }
 
     ScalaUDF udf() {

@@ -1,5 +1,6 @@
 package io.warpfuse.spark.udf;
 
+import io.warpfuse.spark.shim.Scala;
 import java.lang.reflect.Array;
 import java.util.List;
 import java.util.Map;
@@ -22,15 +23,15 @@ final class Descriptions {
                     .mapToObj(i -> of(Array.get(value, i)))
                     .toList();
         } else if (value instanceof Row row) {
-            return row.schema().json() + each(Trees.list(row.toSeq()));
+            return row.schema().json() + each(Scala.list(row.toSeq()));
         } else if (value instanceof scala.collection.immutable.ArraySeq<?> seq) {
             return of(seq.unsafeArray());
         } else if (value instanceof scala.collection.mutable.ArraySeq<?> seq) {
             return of(seq.array());
         } else if (value instanceof scala.collection.Iterable<?> items) {
-            return each(Trees.list(items));
+            return each(Scala.list(items));
         } else if (value instanceof scala.Product product) {
-            return each(Trees.list(product.productIterator().toList()));
+            return each(Scala.list(product.productIterator().toList()));
         } else if (value instanceof Map<?, ?> map) {
             return List.of(each(map.keySet()), each(map.values()));
         } else if (value instanceof Iterable<?> items) {

@@ -1,7 +1,6 @@
 package io.warpfuse.spark.udf;
 
-import java.util.ArrayList;
-import java.util.List;
+import io.warpfuse.spark.shim.Scala;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.If;
@@ -13,20 +12,13 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.ObjectType;
 
 /** Reads the expression trees of Spark's encoders. */
-final class Trees {
-    private Trees() {}
-
-    static <T> List<T> list(scala.collection.Iterable<T> items) {
-        List<T> list = new ArrayList<>();
-        for (scala.collection.Iterator<T> each = items.iterator(); each.hasNext(); ) {
-            list.add(each.next());
-        }
-        return list;
-    }
+final class EncoderTrees {
+    private EncoderTrees() {}
 
     /** The expression and all below it, parents first. */
     static Stream<Expression> descendants(Expression root) {
-        return Stream.concat(Stream.of(root), list(root.children()).stream().flatMap(Trees::descendants));
+        return Stream.concat(
+                Stream.of(root), Scala.list(root.children()).stream().flatMap(EncoderTrees::descendants));
     }
 
     /** The value that {@code if (value is null) null else ...} tests. */
