@@ -132,9 +132,6 @@ final class Operations {
             case PUT_CACHE -> {
                 if (frame.objectInput(value, 0) instanceof LocalObject) put(value, frame);
             }
-            case REQUIRE_LOCAL -> {
-                if (!(frame.objectInput(value, 0) instanceof LocalObject)) throw Stop.effect("writes a shared object");
-            }
             case ARRAY_STORE ->
                 RowHeap.store(
                         frame.objectInput(value, 0),

@@ -44,8 +44,6 @@ public enum Op {
     PUT_FIELD(Effect.WRITES),
     /** [field] object, value. Does nothing to a shared object. */
     PUT_CACHE(Effect.WRITES),
-    /** An object: bails out if it is shared. */
-    REQUIRE_LOCAL(Effect.WRITES),
     /** An array. */
     ARRAY_LENGTH(Effect.NONE),
     /** [Storage] array, index. A primitive array may be read as if it held another primitive. */

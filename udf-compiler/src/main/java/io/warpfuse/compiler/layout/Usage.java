@@ -12,6 +12,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Everything that a program names, in the order in which it does. */
 final class Usage {
@@ -32,7 +33,8 @@ final class Usage {
             });
         });
         constants.forEach(constant -> classes.add(JvmClass.of(constant.getClass())));
-        for (JvmClass type : classes) {
+        // A row may store into an array that it made, or into its copy of one that it cast.
+        for (JvmClass type : Stream.concat(classes.stream(), testedTypes.stream()).toList()) {
             if (type.isArray() && !type.component().requireLive().isPrimitive()) testedTypes.add(type.component());
         }
     }

@@ -6,13 +6,11 @@ import io.warpfuse.compiler.ir.Op;
 import io.warpfuse.compiler.ir.Program;
 import io.warpfuse.compiler.ir.Value;
 import io.warpfuse.compiler.model.JvmField;
-import io.warpfuse.compiler.model.Kind;
 import java.util.List;
-import java.util.ListIterator;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Removes stores to fields that the program never reads. Such a store to a shared object is still an effect. */
+/** Removes stores to fields that the program never reads. One that may be to a shared object stays, to bail out. */
 final class DropUnreadFields {
     private DropUnreadFields() {}
 
@@ -26,16 +24,14 @@ final class DropUnreadFields {
         boolean changed = false;
         for (Graph graph : graphs) {
             for (Block block : graph.blocks()) {
-                for (ListIterator<Value> values = block.instructions().listIterator(); values.hasNext(); ) {
-                    Value store = values.next();
-                    if ((store.op() != Op.PUT_FIELD && store.op() != Op.PUT_CACHE) || read.contains(store.field())) continue;
-                    if (store.op() == Op.PUT_CACHE || isBeingMade(store.input(0), graph)) values.remove();
-                    else values.set(Value.of(Op.REQUIRE_LOCAL, Kind.VOID, null, List.of(store.input(0))));
-                    changed = true;
-                }
+                changed |= block.instructions().removeIf(value -> hasNoEffect(value, graph) && !read.contains(value.field()));
             }
         }
         return changed;
+    }
+
+    private static boolean hasNoEffect(Value value, Graph graph) {
+        return value.op() == Op.PUT_CACHE || (value.op() == Op.PUT_FIELD && isBeingMade(value.input(0), graph));
     }
 
     private static boolean isBeingMade(Value object, Graph graph) {

@@ -62,7 +62,6 @@ final class FoldConstants implements Pass {
             case ARRAY_LENGTH -> length(first, exact);
             case GET_FIELD -> exact != null && exact.isSubtypeOf(value.field().owner()) ? field(first, value.field()) : null;
             case REQUIRE_STORABLE -> isStorable(exact, value.input(1)) ? NOTHING : null;
-            case REQUIRE_LOCAL -> first.isAllocation() ? NOTHING : null;
             case CALL ->
                 value.method() == RememberedCalls.TEXT_EQUALITY && first.subject() instanceof String text
                         ? Value.constant(text.equals(value.input(1).subject()))

@@ -60,10 +60,6 @@ template <class T> WF_INLINE void wf_put_field(Memory m, u32 offset, Ref object,
   else if (!wf_same_bits(wf_get_static<T>(m, object + offset), value)) wf_bail(EFFECT);
 }
 
-WF_INLINE void wf_require_local(Ref object) {
-  if (!wf_is_local(object)) wf_bail(EFFECT);
-}
-
 WF_INLINE u32 wf_class_of(Memory m, Ref object) { return wf_get_field<u32>(m, 0, object); }
 WF_INLINE u32 wf_class_word(Memory m, u32 type, u32 offset) { return wf_get_static<u32>(m, type + offset); }
 WF_INLINE i32 wf_has_class(Memory m, u32 type, Ref object) { return wf_class_of(m, object) == type; }
@@ -171,7 +167,7 @@ WF_OUTLINE void wf_array_copy(Memory m, Ref source, i32 from, Ref target, i32 to
     wf_bail(EFFECT);
   }
   if (length == 0) return;
-  wf_require_local(target);
+  if (!wf_is_local(target)) wf_bail(EFFECT);
   for (i32 i = 0; mixed && i < length; i++) wf_require_storable(m, target, wf_array_load<Ref>(m, source, from + i));
   u32 size = wf_class_word(m, type, CLASS_SIZE);
   wf_copy_bytes(m, source, ARRAY_ELEMENTS + from * size, target, ARRAY_ELEMENTS + to * size, length * size);

@@ -36,9 +36,9 @@ class LoweringTest {
     @Test
     void aStoreThatNothingReadsIsStillAnEffect() {
         Sink sink = new Sink();
-        Subject subject = Subject.profiled(x -> x == 0 ? 0 : (sink.unread = x), 0);
+        Subject subject = Subject.profiled(x -> (sink.unread = x) + (new Sink[] {new Sink()}).length, 0);
         Program program = subject.lowered();
-        assertThat(count(program, Op.PUT_FIELD)).isZero();
+        subject.assertAnswers(program, 0);
         assertThat(subject.statusIn(program, 1)).isEqualTo(RowStatus.EFFECT);
     }
 
