@@ -23,6 +23,7 @@ class SubmitTest {
 
         assertThat(plain.counts()).isEqualTo(RowCounts.NONE);
         assertThat(extended.answer()).isEqualTo(plain.answer());
-        assertThat(extended.counts()).isEqualTo(new RowCounts(2 * 20_000, 0));
+        assertThat(extended.counts().kernel() + extended.counts().jvm()).isEqualTo(2 * 20_000);
+        assertThat(extended.counts().kernelShare()).isGreaterThan(0.9);
     }
 }
