@@ -33,13 +33,22 @@ public final class RowBuffer implements BatchColumns {
     }
 
     public void add(UnsafeRow row) {
-        int start = usedBytes();
-        int end = Math.addExact(start, row.getSizeInBytes());
+        long target = reserve(row.getSizeInBytes());
+        row.writeToMemory(bytes, target);
+    }
+
+    /** Adds a row, and returns where in {@link #bytes}, which may be a new array now, to write it. */
+    long reserve(int size) {
+        int end = Math.addExact(usedBytes(), size);
         if (end > bytes.length) {
             bytes = Arrays.copyOf(bytes, Math.max(end, bytes.length * 2));
         }
-        row.writeToMemory(bytes, (long) Platform.BYTE_ARRAY_OFFSET + start);
         endRow(end);
+        return start(rowCount - 1);
+    }
+
+    byte[] bytes() {
+        return bytes;
     }
 
     /** Keeps the place of a row that is not pending, and so is never read. */

@@ -10,7 +10,7 @@ public final class Ticket {
     private Ticket() {}
 
     public static long of(long batch, int row) {
-        return batch << ROW_BITS | (row & (MAXIMUM_ROWS - 1));
+        return batch << ROW_BITS | row;
     }
 
     public static long batch(long ticket) {

@@ -22,7 +22,7 @@ public record Settings(
         EXACT
     }
 
-    /** @throws IllegalArgumentException for a bad value; the message names its key */
+    /** A bad value is an {@link IllegalArgumentException} that names its key. */
     public static Settings of(Map<String, String> values) {
         SettingParser parser = new SettingParser(values);
         return new Settings(

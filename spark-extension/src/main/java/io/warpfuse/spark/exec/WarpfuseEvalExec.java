@@ -17,8 +17,6 @@ import org.apache.spark.SparkContext;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.BoundReference;
-import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.ScalaUDF;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -100,17 +98,7 @@ public final class WarpfuseEvalExec extends JavaPlanNode {
     }
 
     private static List<Expression> bind(List<Expression> expressions, List<Attribute> input) {
-        return expressions.stream().map(each -> bind(each, input)).toList();
-    }
-
-    private static Expression bind(Expression expression, List<Attribute> input) {
-        if (expression instanceof Attribute attribute) {
-            List<ExprId> ids = input.stream().map(Attribute::exprId).toList();
-            int ordinal = ids.indexOf(attribute.exprId());
-            return new BoundReference(
-                    ordinal, attribute.dataType(), input.get(ordinal).nullable());
-        }
-        return Trees.mapChildren(expression, child -> bind(child, input));
+        return expressions.stream().map(each -> Trees.bind(each, input)).toList();
     }
 
     @Override

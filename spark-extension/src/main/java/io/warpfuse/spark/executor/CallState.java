@@ -212,6 +212,7 @@ final class CallState implements AutoCloseable {
         engine = null;
         kernel = null;
         results = null;
+        revision++;
         if (closing != null) {
             try {
                 closing.close();

@@ -57,6 +57,9 @@ final class ComputedColumns {
                     added = add(input.row(row));
                 } catch (Exception | StackOverflowError e) {
                     failures++;
+                } catch (OutOfMemoryError e) {
+                    // Such as a huge repeat() on a row that a test which is not among the guards keeps away.
+                    failures = MAXIMUM_FAILURES;
                 }
             }
             if (!added) {

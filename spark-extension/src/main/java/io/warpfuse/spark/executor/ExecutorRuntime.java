@@ -28,7 +28,7 @@ public final class ExecutorRuntime {
     private final Map<DeviceSettings, Optional<Engine>> engines = new ConcurrentHashMap<>();
     private final Map<TaskContext, TaskScope> tasks = new ConcurrentHashMap<>();
     private final Set<String> warnings = ConcurrentHashMap.newKeySet();
-    private final AtomicLong batchNumbers = new AtomicLong();
+    private final AtomicLong batchNumbers = new AtomicLong(1L << Integer.SIZE);
 
     private ExecutorRuntime() {}
 

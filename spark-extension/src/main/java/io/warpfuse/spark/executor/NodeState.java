@@ -42,10 +42,13 @@ public final class NodeState implements AutoCloseable {
 
     /** Makes these rows the live batch and computes them. They must not change while it is live. */
     public long compute(BatchColumns input) {
-        long number = beginUncomputed();
-        if (input.rowCount() <= Ticket.MAXIMUM_ROWS) {
-            calls.forEach(call -> call.compute(input));
+        if (input.rowCount() > Ticket.MAXIMUM_ROWS) {
+            // Its row indexes spill into the batch number, but real numbers start far above what they can reach.
+            retire();
+            return 0;
         }
+        long number = beginUncomputed();
+        calls.forEach(call -> call.compute(input));
         return number;
     }
 

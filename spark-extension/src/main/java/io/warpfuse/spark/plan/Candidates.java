@@ -7,7 +7,6 @@ import io.warpfuse.spark.udf.Support;
 import io.warpfuse.spark.udf.UdfAdapter;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.ScalaUDF;
@@ -15,11 +14,11 @@ import org.apache.spark.sql.types.DataType;
 
 /** Which of one stage's UDFs may be rewritten at all, and why each of the others stays on the JVM. */
 final class Candidates {
-    private final Map<Object, String> excludedFunctions = new IdentityHashMap<>();
-    private final Map<Object, String> reasons = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, String> excludedFunctions = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, String> reasons = new IdentityHashMap<>();
 
     Optional<UdfAdapter> adapterFor(ScalaUDF udf) {
-        if (excludedFunctions.containsKey(udf.function())) {
+        if (UserFunctions.of(udf).stream().anyMatch(this::isExcluded)) {
             return Optional.empty();
         }
         Support answer = UdfAdapter.of(udf);
@@ -45,8 +44,16 @@ final class Candidates {
         return excludedFunctions.putIfAbsent(function, reason) == null;
     }
 
+    boolean isExcluded(Object function) {
+        return excludedFunctions.containsKey(function);
+    }
+
     Optional<String> reason(ScalaUDF udf) {
-        return Optional.ofNullable(reasons.getOrDefault(udf.function(), excludedFunctions.get(udf.function())));
+        return Optional.ofNullable(reasons.get(udf.function()))
+                .or(() -> UserFunctions.of(udf).stream()
+                        .filter(this::isExcluded)
+                        .findFirst()
+                        .map(excludedFunctions::get));
     }
 
     private static boolean canMoveValues(ScalaUDF udf, UdfAdapter adapter) {

@@ -5,6 +5,7 @@ import io.warpfuse.spark.shim.Trees;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
@@ -14,6 +15,7 @@ import org.apache.spark.sql.execution.CodegenSupport;
 import org.apache.spark.sql.execution.ExpandExec;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.UnionExec;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
@@ -35,6 +37,22 @@ record DeferredColumns(Codegen codegen) {
             }
         }
         return risky;
+    }
+
+    /** Whether every column of the child is computed for every row, given whether those of its consumer are. */
+    boolean computesAllOf(SparkPlan child, SparkPlan consumer, boolean consumersAreComputed) {
+        if (!codegen.fuses(consumer) || consumer instanceof ShuffledJoin || consumer instanceof SortExec) {
+            return true;
+        }
+        Set<ExprId> computed = ids(((CodegenSupport) consumer).usedInputs());
+        if (consumersAreComputed && consumer instanceof ProjectExec project) {
+            for (NamedExpression column : Scala.list(project.projectList())) {
+                if ((column instanceof Alias alias ? alias.child() : column) instanceof Attribute passedOn) {
+                    computed.add(passedOn.exprId());
+                }
+            }
+        }
+        return consumer instanceof UnionExec ? consumersAreComputed : computed.containsAll(ids(child.outputSet()));
     }
 
     private Set<ExprId> deferredBy(SparkPlan node) {

@@ -69,6 +69,7 @@ public final class OffloadUdfs extends Rule<SparkPlan> {
     }
 
     private static boolean hasUdf(SparkPlan node) {
-        return Trees.expressions(node).stream().anyMatch(each -> Trees.exists(each, ScalaUDF.class::isInstance));
+        return TypedOperators.isTyped(node)
+                || Trees.expressions(node).stream().anyMatch(each -> Trees.exists(each, ScalaUDF.class::isInstance));
     }
 }

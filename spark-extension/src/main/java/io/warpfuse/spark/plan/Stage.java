@@ -56,9 +56,9 @@ record Stage(SparkPlan root) {
         List<Object> rewritten = new ArrayList<>();
         for (Expression node : evaluatedNodes()) {
             if (node instanceof KernelResult result) {
-                rewritten.add(result.udf().function());
+                rewritten.addAll(UserFunctions.of(result.udf()));
             } else if (node instanceof ScalaUDF udf) {
-                plain.add(udf.function());
+                plain.addAll(UserFunctions.of(udf));
             } else if (node instanceof Literal literal) {
                 // A typed filter holds its function as a literal, and a typed map as a field.
                 plain.add(literal.value());

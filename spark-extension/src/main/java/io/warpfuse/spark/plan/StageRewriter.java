@@ -1,6 +1,7 @@
 package io.warpfuse.spark.plan;
 
 import io.warpfuse.spark.conf.Settings;
+import io.warpfuse.spark.exec.TypedCall;
 import io.warpfuse.spark.shim.Scala;
 import io.warpfuse.spark.shim.Trees;
 import java.util.ArrayList;
@@ -32,15 +33,16 @@ final class StageRewriter {
         this.codegen = codegen;
     }
 
+    /** Tries again without each function that turns out to be used where it cannot be rewritten. */
     SparkPlan rewrite() {
-        if (stage.plainUses().isEmpty()) {
+        if (stage.plainUses().isEmpty() && stage.operators().stream().noneMatch(TypedOperators::isTyped)) {
             return stage.root();
         }
         stage.operators().forEach(this::excludeLayoutFunctions);
         while (true) {
-            Stage rewritten = new Stage(
-                    stage.root() instanceof Exchange ? rewriteChildren(stage.root()) : rewriteFrom(stage.root()));
-            boolean excludedMore = false;
+            SparkPlan root = new TypedOperators(stage, codegen, candidates).lower();
+            Stage rewritten = new Stage(root instanceof Exchange ? rewriteChildren(root) : rewriteFrom(root));
+            boolean excludedMore = excludePlainTypedCalls(rewritten);
             for (Object function : rewritten.functionsCalledUnnoticed()) {
                 excludedMore |= candidates.exclude(function, "the stage also calls it where it cannot be rewritten");
             }
@@ -49,6 +51,20 @@ final class StageRewriter {
                 return rewritten.root();
             }
         }
+    }
+
+    /** With no kernel to gain, Spark's object operators are the faster way. */
+    private boolean excludePlainTypedCalls(Stage rewritten) {
+        boolean excludedMore = false;
+        for (Stage.Use use : rewritten.plainUses()) {
+            if (use.udf() instanceof TypedCall call) {
+                LOG.info(whyOnJvm(use));
+                for (Object function : UserFunctions.of(call)) {
+                    excludedMore |= candidates.exclude(function, "a typed operator that stays on the JVM calls it too");
+                }
+            }
+        }
+        return excludedMore;
     }
 
     private String whyOnJvm(Stage.Use use) {
@@ -66,7 +82,8 @@ final class StageRewriter {
             layout.add(partitioning);
         }
         for (ScalaUDF udf : udfsIn(layout)) {
-            candidates.exclude(udf.function(), "rows are partitioned or sorted by it");
+            UserFunctions.of(udf)
+                    .forEach(function -> candidates.exclude(function, "rows are partitioned or sorted by it"));
         }
     }
 

@@ -1,16 +1,23 @@
 package io.warpfuse.spark.shim;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.trees.TreeNode;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Metadata;
+import scala.Option;
 
 /** Catalyst's trees, with Java's lists and functions. */
 public final class Trees {
@@ -47,6 +54,37 @@ public final class Trees {
                 .map(each -> each == field ? replacement : each)
                 .toArray();
         return node.makeCopy(fields);
+    }
+
+    /** Replaces attributes by their positions in the input, whose nullability they take. */
+    public static Expression bind(Expression expression, List<Attribute> input) {
+        if (expression instanceof Attribute attribute) {
+            int ordinal = input.stream().map(Attribute::exprId).toList().indexOf(attribute.exprId());
+            return new BoundReference(
+                    ordinal, attribute.dataType(), input.get(ordinal).nullable());
+        }
+        return mapChildren(expression, child -> bind(child, input));
+    }
+
+    /** A struct whose fields are known by their positions. */
+    public static CreateNamedStruct struct(List<? extends Expression> values) {
+        List<Expression> namesAndValues = new ArrayList<>();
+        for (Expression value : values) {
+            namesAndValues.add(Literal.create("_" + namesAndValues.size() / 2, DataTypes.StringType));
+            namesAndValues.add(value);
+        }
+        return new CreateNamedStruct(Scala.seq(namesAndValues));
+    }
+
+    /** Names a value so that it is this very column. */
+    public static NamedExpression aliasAs(Expression value, Attribute column) {
+        return new Alias(
+                value,
+                column.name(),
+                column.exprId(),
+                column.qualifier(),
+                Option.apply(column.metadata()),
+                Scala.seq(List.of()));
     }
 
     public static Attribute newAttribute(String name, DataType type, boolean nullable) {

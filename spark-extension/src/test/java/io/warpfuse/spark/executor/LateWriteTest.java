@@ -106,8 +106,10 @@ class LateWriteTest {
     @Test
     void aFunctionThatIsAlsoCalledUnnoticedStaysOnTheJvm() {
         compare(session -> {
-                    session.udf().register("f", longs(writer(new long[] {10}, 1150)));
-                    return ids(session).selectExpr("f(id)", "transform(array(id), x -> f(x + 1000))");
+                    UDF1<Long, Long> function = writer(new long[] {10}, 1150);
+                    session.udf().register("f", longs(function));
+                    session.udf().register("g", longs(function));
+                    return ids(session).selectExpr("f(id)", "g(id)", "transform(array(id), x -> f(x + 1000))");
                 })
                 .assertUntouched();
     }

@@ -15,7 +15,9 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF2;
+import org.apache.spark.sql.execution.ExplainMode;
 import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
+import org.apache.spark.sql.streaming.Trigger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -140,6 +142,29 @@ class OperatorsTest {
     }
 
     @Test
+    void inAMicroBatchStream(@TempDir Path folder) throws Exception {
+        SparkSession session = Queries.session(Map.of());
+        sql(session, "select id from t").write().json(folder + "/in");
+        long before = JvmKernels.rowsTried();
+        session.readStream()
+                .schema("id long")
+                .option("maxFilesPerTrigger", 1)
+                .json(folder + "/in")
+                .selectExpr("id", "f(id)")
+                .writeStream()
+                .format("memory")
+                .queryName("streamed")
+                .trigger(Trigger.AvailableNow())
+                .start()
+                .awaitTermination();
+        assertThat(JvmKernels.rowsTried() - before).isEqualTo(200);
+        session.conf().set("spark.warpfuse.enabled", false);
+        assertThat(session.table("streamed").collectAsList())
+                .containsExactlyInAnyOrderElementsOf(
+                        session.sql("select id, f(id) from t").collectAsList());
+    }
+
+    @Test
     void thePlanPrintsInEveryForm() {
         var execution = sql(Queries.session(Map.of()), "select f(id) from t where k > 1")
                 .queryExecution();
@@ -147,8 +172,7 @@ class OperatorsTest {
                 .containsPattern("kernel\\(f\\(id#\\d+L\\)\\)")
                 .containsPattern("WarpfuseEval \\[f\\(id#\\d+L\\) where \\[\\(\\(id#\\d+L % 10\\) > 1\\)")
                 .doesNotContain("!");
-        assertThat(execution.explainString(org.apache.spark.sql.execution.ExplainMode.fromString("formatted")))
-                .contains("WarpfuseEval");
+        assertThat(execution.explainString(ExplainMode.fromString("formatted"))).contains("WarpfuseEval");
         assertThat(execution.executedPlan().toJSON()).contains("WarpfuseEvalExec");
     }
 }

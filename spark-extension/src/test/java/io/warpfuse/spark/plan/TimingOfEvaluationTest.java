@@ -180,7 +180,11 @@ class TimingOfEvaluationTest {
     void rowsThatAnAggregateSetsAsideGoToTheJvm() {
         Outcome outcome = compare(
                 Map.of("spark.sql.objectHashAggregate.sortBased.fallbackThreshold", "20"),
-                session -> ids(session).groupBy(expr("id % 50")).agg(collect_list(triple("id"))));
+                session -> ids(session)
+                        .selectExpr("id % 50 id")
+                        .localCheckpoint()
+                        .groupBy("id")
+                        .agg(collect_list(triple("id"))));
         outcome.assertRows(20, 280);
     }
 }

@@ -1,0 +1,34 @@
+package io.warpfuse.spark.shim;
+
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.ScalaUDF;
+import scala.collection.immutable.IndexedSeq;
+
+/** A UDF node with an evaluation of its own, which Spark's copies of it keep. */
+public abstract class JavaUdf extends ScalaUDF {
+    private static final long serialVersionUID = 1L;
+
+    protected JavaUdf(ScalaUDF signature) {
+        super(
+                signature.function(),
+                signature.dataType(),
+                signature.children(),
+                signature.inputEncoders(),
+                signature.outputEncoder(),
+                signature.udfName(),
+                signature.nullable(),
+                signature.udfDeterministic());
+    }
+
+    protected abstract JavaUdf withSignature(ScalaUDF signature);
+
+    @Override
+    public final ScalaUDF withNewChildrenInternal(IndexedSeq<Expression> children) {
+        return withSignature(super.withNewChildrenInternal(children));
+    }
+
+    @Override
+    public final Expression canonicalized() {
+        return withSignature((ScalaUDF) super.canonicalized());
+    }
+}
