@@ -58,7 +58,7 @@ public final class TypedEncoders {
     }
 
     private static Expression root(Expression writer) {
-        return io.warpfuse.spark.udf.Trees.descendants(writer)
+        return EncoderTrees.descendants(writer)
                 .filter(BoundReference.class::isInstance)
                 .findFirst()
                 .orElseThrow();
