@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.regex.Pattern;
 
 /** The kinds of compiled code, told apart by content. */
@@ -36,10 +37,8 @@ public enum CodeFormat {
     }
 
     public static CodeFormat of(byte[] bytes) {
-        if (bytes.length < ELF_MACHINE_OFFSET + Short.BYTES) {
-            return UNKNOWN;
-        }
-        ByteBuffer header = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer header = ByteBuffer.wrap(Arrays.copyOf(bytes, ELF_MACHINE_OFFSET + Short.BYTES))
+                .order(ByteOrder.LITTLE_ENDIAN);
         return switch (header.getInt(0)) {
             case ELF_MAGIC ->
                 switch (header.getShort(ELF_MACHINE_OFFSET)) {

@@ -13,7 +13,7 @@ typedef unsigned long long u64;
 #define WF_BLOCK_THREADS 128
 #define WF_LANES 32
 
-#if defined(__CUDACC__)
+#if defined(__CUDACC__) || defined(__HIP__)
 
 #define WF_DEVICE __device__
 #define WF_INLINE static __device__ __forceinline__
@@ -23,13 +23,27 @@ typedef unsigned long long u64;
 // Shared memory is as near as a GPU has to thread-local variables, and cannot alias the heap.
 #define WF_PER_THREAD(type, name) static __shared__ type name[WF_BLOCK_THREADS]
 #define WF_MINE(name) name[threadIdx.x]
-#define WF_ASSUME_GLOBAL(pointer) __builtin_assume(__isGlobal(pointer))
 
-#define WF_OPERATOR(body)                                                                                      \
-  extern "C" __global__ void __launch_bounds__(WF_BLOCK_THREADS) wf_operator(const __grid_constant__ Launch launch) { \
-    u32 thread = blockIdx.x * WF_BLOCK_THREADS + threadIdx.x;                                                  \
-    if (thread < launch.count) body(launch, thread);                                                           \
-  }
+#if defined(__HIP__)
+
+// AMD's GPUs: compiled by the tests, never run.
+#pragma clang fp contract(off)
+#define WF_ASSUME_GLOBAL(pointer)
+#define WF_GRID_CONSTANT
+
+// One lane cannot stop alone. This ends its whole wave, whose other rows stay pending and so go to the JVM.
+[[noreturn]] WF_INLINE void wf_stop_row() { __builtin_amdgcn_endpgm(); }
+
+// Negated, since this stack grows upward.
+WF_INLINE u32 wf_stack_pointer() {
+  volatile u8 inFrame = 0;
+  return -(u32)(u64)&inFrame;
+}
+
+#else
+
+#define WF_ASSUME_GLOBAL(pointer) __builtin_assume(__isGlobal(pointer))
+#define WF_GRID_CONSTANT __grid_constant__
 
 // One row a thread and no barriers, so a row may simply stop. A trap would ruin the context.
 [[noreturn]] WF_INLINE void wf_stop_row() {
@@ -37,13 +51,21 @@ typedef unsigned long long u64;
   __builtin_unreachable();
 }
 
-WF_INLINE u64 wf_fetch_add(u64* counter, u64 amount) { return atomicAdd(counter, amount); }
-
 WF_INLINE u32 wf_stack_pointer() {
   u64 pointer;
   asm volatile("stacksave.u64 %0;" : "=l"(pointer));
   return (u32)pointer;
 }
+
+#endif
+
+#define WF_OPERATOR(body)                                                                                      \
+  extern "C" __global__ void __launch_bounds__(WF_BLOCK_THREADS) wf_operator(const WF_GRID_CONSTANT Launch launch) { \
+    u32 thread = blockIdx.x * WF_BLOCK_THREADS + threadIdx.x;                                                  \
+    if (thread < launch.count) body(launch, thread);                                                           \
+  }
+
+WF_INLINE u64 wf_fetch_add(u64* counter, u64 amount) { return atomicAdd(counter, amount); }
 
 WF_INLINE i32 wf_leading_zeros32(i32 x) { return __clz(x); }
 WF_INLINE i32 wf_leading_zeros64(i64 x) { return __clzll(x); }

@@ -104,7 +104,8 @@ public final class KernelToolchain {
             return cubin;
         }
         try (NvFatbin.Builder fatbin = packer.get().builder(FATBIN_OPTIONS)) {
-            return new Output(fatbin.add(cubin.code(), architecture).build(), cubin.log());
+            return new Output(
+                    fatbin.add(cubin.code(), Optional.of(architecture), "").build(), cubin.log());
         }
     }
 

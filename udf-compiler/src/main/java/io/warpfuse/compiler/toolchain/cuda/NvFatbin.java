@@ -9,6 +9,7 @@ import io.warpfuse.compiler.toolchain.NativeCopies;
 import io.warpfuse.compiler.toolchain.ToolchainException;
 import io.warpfuse.compiler.toolchain.Version;
 import java.util.List;
+import java.util.Optional;
 
 /** NVIDIA's library for making fatbins, which hold code for several architectures. Needs no GPU. */
 public final class NvFatbin {
@@ -84,18 +85,29 @@ public final class NvFatbin {
 
         /** Adds PTX, a cubin or LTO-IR for the architecture that it names. */
         public Builder add(Code code) {
-            return add(code, Architectures.of(code));
+            return add(code, Optional.empty(), "");
         }
 
-        public Builder add(Code code, Architecture architecture) {
+        /**
+         * Adds PTX, a cubin or LTO-IR.
+         *
+         * @param fallback the architecture of code that names none
+         * @param driverOptions for when the driver compiles PTX or LTO-IR
+         */
+        public Builder add(Code code, Optional<Architecture> fallback, String driverOptions) {
+            Architecture architecture = Architecture.of(code)
+                    .or(() -> fallback)
+                    .orElseThrow(() -> new ToolchainException(
+                            code.name() + " is not PTX, a cubin or LTO-IR that names its architecture"));
+            Pointer options = copies.of(driverOptions);
             byte[] bytes = code.terminated();
             Pointer data = copies.of(bytes);
             Pointer target = copies.of(architecture.number() + architecture.suffix());
             Pointer name = copies.of(code.name());
             int added = switch (code.format()) {
-                case PTX -> library.nvFatbinAddPTX(handle(), data, bytes.length, target, name, copies.of(""));
+                case PTX -> library.nvFatbinAddPTX(handle(), data, bytes.length, target, name, options);
                 case CUBIN -> library.nvFatbinAddCubin(handle(), data, bytes.length, target, name);
-                case LTO_IR -> library.nvFatbinAddLTOIR(handle(), data, bytes.length, target, name, copies.of(""));
+                case LTO_IR -> library.nvFatbinAddLTOIR(handle(), data, bytes.length, target, name, options);
                 default -> throw new ToolchainException(code.name() + " is not PTX, a cubin or LTO-IR");
             };
             check(added, "add " + code.name());
@@ -104,9 +116,13 @@ public final class NvFatbin {
 
         /** Adds the relocatable PTX in a host object, such as {@code nvcc -dc} makes. */
         public Builder addRelocatable(Code object) {
+            long before = size();
             check(
                     library.nvFatbinAddReloc(handle(), copies.of(object.bytes()), object.bytes().length),
                     "add " + object.name());
+            if (size() == before) {
+                throw new ToolchainException(object.name() + " holds no relocatable PTX");
+            }
             return this;
         }
 

@@ -13,6 +13,7 @@ import io.warpfuse.compiler.toolchain.Output;
 import io.warpfuse.compiler.toolchain.Source;
 import io.warpfuse.compiler.toolchain.ToolchainException;
 import io.warpfuse.compiler.toolchain.Version;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -74,6 +75,14 @@ public final class Nvrtc {
         OPTIX_IR
     }
 
+    /**
+     * All that a compile tells.
+     *
+     * @param loweredNames the mangled name of each name expression, in the order given
+     * @param time spent in {@code nvrtcCompileProgram}
+     */
+    public record Compilation(Output output, Map<String, String> loweredNames, Duration time) {}
+
     private static final Version FIRST_TO_MODIFY_STACK_LIMIT = new Version(12, 4);
 
     private final Functions library;
@@ -108,12 +117,20 @@ public final class Nvrtc {
         return IntStream.of(numbers).sorted().mapToObj(Architecture::new).toList();
     }
 
+    /** What it compiles for where no option says. It has no call that tells, so this compiles an empty file. */
+    public Architecture defaultArchitecture() {
+        return Architecture.of(compile(new Source("empty.cu", ""), Target.PTX, List.of())
+                        .code())
+                .orElseThrow();
+    }
+
     public Output compile(Source source, Target target, List<String> options) {
-        return compile(source, target, options, List.of());
+        return compile(source, target, options, List.of()).output();
     }
 
     /** Also instantiates the templates among the name expressions, and tells the mangled name of each. */
-    public Output compile(Source source, Target target, List<String> options, List<String> nameExpressions) {
+    public Compilation compile(Source source, Target target, List<String> options, List<String> nameExpressions) {
+        String[] all = keepingStackLimit(options);
         return CompileThread.call(() -> {
             PointerByReference handle = new PointerByReference();
             String[] names = source.headers().keySet().toArray(String[]::new);
@@ -122,23 +139,29 @@ public final class Nvrtc {
             try {
                 Pointer program = handle.getValue();
                 nameExpressions.forEach(expression -> check(library.nvrtcAddNameExpression(program, expression)));
-                String log = run(program, source, options);
-                return new Output(
-                        new Code(source.name(), result(program, target)), log, lower(program, nameExpressions));
+                long start = System.nanoTime();
+                int result = library.nvrtcCompileProgram(program, all.length, all);
+                Duration time = Duration.ofNanos(System.nanoTime() - start);
+                String log = checkedLog(program, source, result);
+                Output output = new Output(new Code(source.name(), result(program, target)), log);
+                return new Compilation(output, lower(program, nameExpressions), time);
             } finally {
                 library.nvrtcDestroyProgram(handle);
             }
         });
     }
 
-    private String run(Pointer program, Source source, List<String> options) {
+    private String[] keepingStackLimit(List<String> options) {
         List<String> all = new ArrayList<>(options);
         // NVRTC would raise the whole process's limit, which every later child inherits.
         if (version.atLeast(FIRST_TO_MODIFY_STACK_LIMIT)
                 && options.stream().noneMatch(option -> option.contains("-modify-stack-limit"))) {
             all.add(0, "--modify-stack-limit=false");
         }
-        int result = library.nvrtcCompileProgram(program, all.size(), all.toArray(String[]::new));
+        return all.toArray(String[]::new);
+    }
+
+    private String checkedLog(Pointer program, Source source, int result) {
         String log = new NativeBytes(library::nvrtcGetProgramLogSize, library::nvrtcGetProgramLog).readText(program);
         if (result != 0) {
             throw new ToolchainException(
