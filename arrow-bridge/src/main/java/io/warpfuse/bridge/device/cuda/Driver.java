@@ -37,7 +37,7 @@ public final class Driver {
         return IntStream.range(0, count()).mapToObj(Driver::describe).toList();
     }
 
-    static GpuDescription describe(int ordinal) {
+    public static GpuDescription describe(int ordinal) {
         CUdevice device = device(ordinal);
         byte[] name = new byte[256];
         check(JCudaDriver.cuDeviceGetName(name, name.length, device), "cuDeviceGetName");
