@@ -7,7 +7,10 @@ import org.apache.commons.io.FileUtils;
 
 public record TemporaryFolder(Path path) implements AutoCloseable {
     public static TemporaryFolder create() throws IOException {
-        return new TemporaryFolder(Files.createTempDirectory("warpfuse"));
+        Path path = Files.createTempDirectory("warpfuse");
+        // An interrupted benchmark would otherwise leave gigabytes behind.
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> FileUtils.deleteQuietly(path.toFile())));
+        return new TemporaryFolder(path);
     }
 
     @Override
