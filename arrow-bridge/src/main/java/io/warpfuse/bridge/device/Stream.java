@@ -13,7 +13,7 @@ public interface Stream extends AutoCloseable {
      */
     void launch(Kernel kernel, int threads, byte[] launch);
 
-    /** Blocks, without spinning a core, until all work so far is done. */
+    /** Returns when all work so far is done. Past a fraction of a millisecond it blocks, and spins no core. */
     void await();
 
     /** Waits for outstanding work first, so that its memory can be reused. */

@@ -18,10 +18,11 @@ import org.jspecify.annotations.Nullable;
  * touched once, by whole warps, and a batch then costs one launch and one wait. Binary data is copied.
  */
 final class Launcher implements AutoCloseable {
-    private static final boolean COPY = Boolean.getBoolean("wf.copy");
     private static final int WARP = 32;
     private static final long HEAP_BYTES_FOR_A_TASK = 64L << 20;
-    private static final int HEAP_GROWTH = 4;
+
+    /** Up to here a heap doubles, since a larger one means fewer rows at a time; beyond, it grows faster. */
+    private static final int SMALL_HEAP_BYTES = 8192;
 
     /** A batch's binary results; rows beyond are the JVM's. */
     private static final long MOST_OUTPUT_BYTES = 64L << 20;
@@ -54,7 +55,7 @@ final class Launcher implements AutoCloseable {
         launch.image = kernel.imageAddress(stream);
         launch.stackBytes = kernel.loaded().stackBytes();
         launch.arguments = arguments.address();
-        if (COPY || arguments.types().contains(ColumnType.BINARY)) {
+        if (arguments.types().contains(ColumnType.BINARY)) {
             launch.arguments = deviceArguments.reserve(arguments.usedBytes());
             stream.copyToDevice(launch.arguments, arguments.address(), arguments.usedBytes());
         }
@@ -78,9 +79,9 @@ final class Launcher implements AutoCloseable {
             if (rows.isEmpty() || results.outputUsed() >= MOST_OUTPUT_BYTES) {
                 rows = Statuses.rowsWith(RowStatus.OUT_OF_HEAP, results, firstRow);
                 if (rows.isEmpty() || launch.heapBytes >= Limits.ROW_HEAP_BYTES) return;
-                launch.heapBytes = Math.min(Limits.ROW_HEAP_BYTES, launch.heapBytes * HEAP_GROWTH);
+                launch.heapBytes = Math.min(Limits.ROW_HEAP_BYTES, launch.heapBytes * (launch.heapBytes < SMALL_HEAP_BYTES ? 2 : 4));
                 // A second launch costs more than a larger heap, unless it is rare.
-                if (rows.size() > (results.rowCount() - firstRow) / 50 || launch.heapBytes <= 8192) {
+                if (rows.size() > (results.rowCount() - firstRow) / 50 || launch.heapBytes <= SMALL_HEAP_BYTES) {
                     experience.needsHeap(launch.heapBytes);
                 }
             }
@@ -91,15 +92,13 @@ final class Launcher implements AutoCloseable {
 
     private void pass(BoundKernel kernel, ResultBatch results, @Nullable List<Integer> rows, int count, long expectedOutput) {
         boolean binary = results.type() == ColumnType.BINARY;
-        long block = binary || COPY ? deviceResults.reserve(results.usedBytes()) : results.address();
+        long block = binary ? deviceResults.reserve(results.usedBytes()) : results.address();
         launch.status = block + (results.statusAddress() - results.address());
         launch.values = block + (results.valuesAddress() - results.address());
         launch.outputUsed = block + (results.outputUsedAddress() - results.address());
         launch.width = results.type().width();
         if (!binary) {
-            if (COPY) stream.copyToDevice(block, results.address(), results.valuesAddress() - results.address());
             launchAll(kernel, rows, count);
-            if (COPY) stream.copyToHost(results.address(), block, results.usedBytes());
             stream.await();
             return;
         }

@@ -35,7 +35,7 @@ public enum Setting {
             "The GPU's ordinal, where Spark assigns the task none. Unset, executors are spread over the host's GPUs."),
     HOST_MEMORY("memory.host", "256m", "The cap on an executor's pinned host memory."),
     DEVICE_MEMORY("memory.device", "2g", "The cap on an executor's GPU memory."),
-    BATCH_ROWS("batch.rows", "16384", "The most rows that are read ahead. A columnar scan's batches keep their size."),
+    BATCH_ROWS("batch.rows", "32768", "The most rows that are read ahead for one launch."),
     BATCH_BYTES("batch.bytes", "4m", "The size of the rows at which reading ahead stops.");
 
     static final String PREFIX = "spark.warpfuse.";

@@ -8,16 +8,16 @@ import org.apache.spark.sql.vectorized.ColumnarBatch;
 import scala.collection.AbstractIterator;
 import scala.collection.Iterator;
 
-/** Computes each batch of a columnar source as it is asked for. It reads nothing ahead and copies no column. */
+/** Computes each batch of a columnar source as it is asked for. */
 final class TicketedBatches extends AbstractIterator<ColumnarBatch> {
     private final Iterator<ColumnarBatch> source;
     private final int width;
     private final NodeState node;
 
     TicketedBatches(Iterator<ColumnarBatch> source, int width, NodeSpec spec) {
-        this.source = source;
         this.width = width;
         this.node = new NodeState(spec);
+        this.source = new GatheredBatches(source, width, spec.settings(), node::usesKernels);
     }
 
     @Override

@@ -33,7 +33,7 @@ public final class Gpu implements AutoCloseable {
         context = new Context(options.ordinal());
         hostMemory = new MemoryPool("pinned", options.hostBytes(), this::pin);
         deviceMemory = new MemoryPool("device", options.deviceBytes(), this::allocate);
-        streams = new StreamPool(context);
+        streams = new StreamPool(context, () -> hostMemory.allocate(Integer.BYTES));
     }
 
     /** Uses the options' ordinal and caps. */

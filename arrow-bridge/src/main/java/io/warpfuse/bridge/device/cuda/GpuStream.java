@@ -11,7 +11,7 @@ import java.util.Arrays;
 import jcuda.driver.JCudaDriver;
 import org.jspecify.annotations.Nullable;
 
-/** A CUDA stream. A batch costs one driver call for each copy and launch, one to begin and two to wait. */
+/** A CUDA stream. A batch costs one driver call for each copy and launch, one to begin and up to three to wait. */
 public final class GpuStream implements Stream {
     private static final Extent OPERATOR_BLOCK = new Extent(Operator.BLOCK_THREADS);
 
@@ -78,8 +78,10 @@ public final class GpuStream implements Stream {
     public void await() {
         if (working != null) {
             enter();
-            context.check(JCudaDriver.cuEventRecord(handles.event(), handles.stream()), "cuEventRecord");
-            context.check(JCudaDriver.cuEventSynchronize(handles.event()), "cuEventSynchronize");
+            if (!handles.flag().awaitBriefly(handles.stream())) {
+                context.check(JCudaDriver.cuEventRecord(handles.event(), handles.stream()), "cuEventRecord");
+                context.check(JCudaDriver.cuEventSynchronize(handles.event()), "cuEventSynchronize");
+            }
             working = null;
         }
     }

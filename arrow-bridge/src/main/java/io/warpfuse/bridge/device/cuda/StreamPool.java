@@ -1,9 +1,11 @@
 package io.warpfuse.bridge.device.cuda;
 
 import io.warpfuse.bridge.device.DeviceException;
+import io.warpfuse.bridge.device.Memory;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
+import java.util.function.Supplier;
 import jcuda.driver.CUevent;
 import jcuda.driver.CUevent_flags;
 import jcuda.driver.CUstream;
@@ -12,17 +14,19 @@ import jcuda.driver.JCudaDriver;
 
 /** Idle streams, which the next task reuses. There are never more than tasks have run at once. */
 final class StreamPool implements AutoCloseable {
-    /** A stream, with the event that its owner waits on and the space for its launches' parameters. */
-    record Handles(CUstream stream, CUevent event, Parameters parameters) {}
+    /** A stream, with what its owner waits on and the space for its launches' parameters. */
+    record Handles(CUstream stream, CUevent event, DoneFlag flag, Parameters parameters) {}
 
     // Without the first flag, a wait spins a core that another task could use.
     private static final int EVENT_FLAGS = CUevent_flags.CU_EVENT_BLOCKING_SYNC | CUevent_flags.CU_EVENT_DISABLE_TIMING;
 
     private final Context context;
+    private final Supplier<Memory> flags;
     private final Deque<Handles> idle = new ArrayDeque<>();
     private boolean closed;
 
-    StreamPool(Context context) {
+    StreamPool(Context context, Supplier<Memory> flags) {
+        this.flags = flags;
         this.context = context;
     }
 
@@ -41,6 +45,7 @@ final class StreamPool implements AutoCloseable {
     void destroy(Handles handles) {
         context.destroy("cuEventDestroy", () -> JCudaDriver.cuEventDestroy(handles.event()));
         destroyStream(handles.stream());
+        handles.flag().close();
         handles.parameters().close();
     }
 
@@ -61,15 +66,21 @@ final class StreamPool implements AutoCloseable {
     private Handles create() {
         CUstream stream = new CUstream();
         CUevent event = new CUevent();
-        context.create(
-                "cuStreamCreate", () -> JCudaDriver.cuStreamCreate(stream, CUstream_flags.CU_STREAM_NON_BLOCKING));
+        DoneFlag flag = new DoneFlag(flags.get());
+        boolean hasStream = false;
         try {
+            context.create(
+                    "cuStreamCreate", () -> JCudaDriver.cuStreamCreate(stream, CUstream_flags.CU_STREAM_NON_BLOCKING));
+            hasStream = true;
             context.create("cuEventCreate", () -> JCudaDriver.cuEventCreate(event, EVENT_FLAGS));
         } catch (DeviceException e) {
-            destroyStream(stream);
+            if (hasStream) {
+                destroyStream(stream);
+            }
+            flag.close();
             throw e;
         }
-        return new Handles(stream, event, new Parameters());
+        return new Handles(stream, event, flag, new Parameters());
     }
 
     private void destroyStream(CUstream stream) {

@@ -1,0 +1,134 @@
+package io.warpfuse.spark.columnar;
+
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.spark.sql.execution.vectorized.ConstantColumnVector;
+import org.apache.spark.sql.execution.vectorized.OnHeapColumnVector;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.vectorized.ColumnVector;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.jspecify.annotations.Nullable;
+
+/** Several batches of one file, copied end to end. Each vector has its source's class, as generated code expects. */
+public final class GatheredVectors {
+    /** Beyond this, copying the columns costs more than the launches that it saves. */
+    private static final int MOST_COLUMNS = 24;
+
+    private final int width;
+    private final @Nullable ColumnVector[] vectors;
+    private int rowCount;
+    private long bytes;
+
+    public GatheredVectors(int width) {
+        this.width = width;
+        this.vectors = new ColumnVector[width];
+    }
+
+    public boolean canAppend(ColumnarBatch batch) {
+        if (width > MOST_COLUMNS) {
+            return false;
+        }
+        for (int column = 0; column < width; column++) {
+            ColumnVector vector = batch.column(column);
+            boolean copyable = vector.getClass() == OnHeapColumnVector.class
+                    ? storedKind(vector.dataType() instanceof ArrayType array ? array.elementType() : vector.dataType()).isPresent()
+                    : vector.getClass() == ConstantColumnVector.class && storedKind(vector.dataType()).isPresent();
+            ColumnVector target = vectors[column];
+            boolean alike = rowCount == 0
+                    || (target != null && target.getClass() == vector.getClass() && target.dataType().equals(vector.dataType()));
+            if (!copyable || !alike || (rowCount > 0 && target instanceof ConstantColumnVector && !sameConstant(target, vector))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    public int rowCount() {
+        return rowCount;
+    }
+
+    public long bytes() {
+        return bytes;
+    }
+
+    /** Starts again; the last {@link #batch} is overwritten. */
+    public void clear() {
+        rowCount = 0;
+        bytes = 0;
+    }
+
+    public void append(ColumnarBatch batch) {
+        for (int column = 0; column < width; column++) {
+            ColumnVector source = batch.column(column);
+            if (source instanceof OnHeapColumnVector values) {
+                bytes += VectorAppender.append(values, batch.numRows(), target(column, source.dataType()), rowCount);
+            } else if (rowCount == 0) {
+                vectors[column] = copyConstant(source);
+            }
+        }
+        rowCount += batch.numRows();
+    }
+
+    /** Closing it frees nothing. */
+    public ColumnarBatch batch() {
+        return new ColumnarBatch(vectors.clone(), rowCount) {
+            @Override
+            public void close() {}
+
+            @Override
+            public void closeIfFreeable() {}
+        };
+    }
+
+    /** How a vector holds values of a type that is not nested: a decimal as an int, a long or bytes. */
+    static Optional<ValueKind> storedKind(DataType type) {
+        if (type instanceof DecimalType decimal && decimal.precision() <= Decimal.MAX_LONG_DIGITS()) {
+            return Optional.of(decimal.precision() <= Decimal.MAX_INT_DIGITS() ? ValueKind.INT : ValueKind.LONG);
+        }
+        return ValueKind.of(type).filter(kind -> !kind.nested());
+    }
+
+    private OnHeapColumnVector target(int column, DataType type) {
+        if (vectors[column] instanceof OnHeapColumnVector known && known.dataType().equals(type)) {
+            if (rowCount == 0) {
+                known.reset();
+            }
+            return known;
+        }
+        OnHeapColumnVector made = new OnHeapColumnVector(1, type);
+        vectors[column] = made;
+        return made;
+    }
+
+    private static boolean sameConstant(ColumnVector first, ColumnVector second) {
+        return Objects.deepEquals(constantOf(first), constantOf(second));
+    }
+
+    private static @Nullable Object constantOf(ColumnVector vector) {
+        return vector.isNullAt(0) ? null : new ColumnarBatch(new ColumnVector[] {vector}, 1).getRow(0).get(0, vector.dataType());
+    }
+
+    /** The reader clears its own when it closes, which can be before these rows are read. */
+    private static ColumnVector copyConstant(ColumnVector source) {
+        ConstantColumnVector copy = new ConstantColumnVector(1, source.dataType());
+        if (source.isNullAt(0)) {
+            copy.setNull();
+            return copy;
+        }
+        switch (storedKind(source.dataType()).orElseThrow()) {
+            case BOOLEAN -> copy.setBoolean(source.getBoolean(0));
+            case BYTE -> copy.setByte(source.getByte(0));
+            case SHORT -> copy.setShort(source.getShort(0));
+            case INT -> copy.setInt(source.getInt(0));
+            case FLOAT -> copy.setFloat(source.getFloat(0));
+            case LONG -> copy.setLong(source.getLong(0));
+            case DOUBLE -> copy.setDouble(source.getDouble(0));
+            case STRING -> copy.setUtf8String(source.getUTF8String(0).copy());
+            default -> copy.setBinary(source.getBinary(0));
+        }
+        return copy;
+    }
+}
