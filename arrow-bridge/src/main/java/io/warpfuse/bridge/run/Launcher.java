@@ -24,7 +24,7 @@ final class Launcher implements AutoCloseable {
     /** Up to here a heap doubles, since a larger one means fewer rows at a time; beyond, it grows faster. */
     private static final int SMALL_HEAP_BYTES = 8192;
 
-    /** A batch's binary results; rows beyond are the JVM's. */
+    /** Binary results held at a time. Sixteen tasks that need this much meet the pinned cap, and some go to the JVM. */
     private static final long MOST_OUTPUT_BYTES = 64L << 20;
 
     private final Experience experience;
@@ -71,6 +71,11 @@ final class Launcher implements AutoCloseable {
             experience.sawOutput(results.outputUsed(), rowCount);
         }
         return bailed;
+    }
+
+    /** Whether the last run left rows that only lacked room for their results. */
+    boolean isOutputFull(ResultBatch results) {
+        return results.type() == ColumnType.BINARY && results.outputUsed() >= MOST_OUTPUT_BYTES;
     }
 
     private void retry(BoundKernel kernel, ResultBatch results, int firstRow) {

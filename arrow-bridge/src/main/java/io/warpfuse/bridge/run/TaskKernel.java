@@ -34,6 +34,7 @@ final class TaskKernel implements AutoCloseable {
 
     private static final int MOST_PROBED_ROWS = 16;
     private static final int MOST_RECOMPUTES_FOR_A_BATCH = 8;
+    private static final int MOST_REFILLS_FOR_A_BATCH = 512;
 
     /** Field reads that checking for late writes may cost, for each row of a batch. */
     private static final long CHECK_BUDGET_FOR_A_ROW = 2000;
@@ -60,7 +61,9 @@ final class TaskKernel implements AutoCloseable {
         boolean poor;
         boolean recomputing;
         int recomputes;
+        int refills;
         int reviews;
+        boolean outputFull;
         long checkCost;
 
         Batch(ArgumentBatch arguments) {
@@ -96,6 +99,8 @@ final class TaskKernel implements AutoCloseable {
             BoundKernel bound = bind(specialization.latest().orElseThrow());
             int bailed = launcher.run(bound, arguments, results, firstRow);
             current.poor = bailed > rowCount / 4 * 3;
+            current.outputFull = bailed > 0 && launcher.isOutputFull(results);
+            current.poor &= !current.outputFull;
             if (bailed == 0) return;
             if (LOG.isDebugEnabled()) LOG.debug("A batch of UDF {}: {}", options.udfName(), Statuses.tally(results, firstRow));
             List<Integer> cold = Statuses.rowsWith(RowStatus.COLD, results, firstRow);
@@ -175,8 +180,10 @@ final class TaskKernel implements AutoCloseable {
             current.checkCost += kernel.checkCost();
             stale = kernel.dropImageIfStale();
         }
-        if (!stale && !isUnblocked(current)) return Verdict.KEEP;
-        if (++current.recomputes > MOST_RECOMPUTES_FOR_A_BATCH) return discard(current, "it keeps changing the state that it reads");
+        // The rows that have been read make room in the output for as many more.
+        boolean refill = !stale && current.outputFull && ++current.refills <= MOST_REFILLS_FOR_A_BATCH;
+        if (!stale && !refill && !isUnblocked(current)) return Verdict.KEEP;
+        if (!refill && ++current.recomputes > MOST_RECOMPUTES_FOR_A_BATCH) return discard(current, "it keeps changing the state that it reads");
         current.recomputing = true;
         return Verdict.RECOMPUTE;
     }

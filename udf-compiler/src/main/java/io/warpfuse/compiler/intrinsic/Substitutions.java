@@ -31,6 +31,7 @@ public final class Substitutions implements Intrinsics {
             Faults.class,
             Texts.class,
             RawBytes.class,
+            Checksums.class,
             Libraries.class,
             Calendars.class);
 
