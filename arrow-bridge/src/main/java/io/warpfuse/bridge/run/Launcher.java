@@ -36,8 +36,8 @@ final class Launcher implements AutoCloseable {
     private final Scratch deviceOutput;
     private final Scratch selection;
 
-    /** How much output the last pass would have needed beyond its room. */
-    private long missingOutput;
+    /** If the last pass overflowed its output: how much it had asked for by then. Otherwise 0. */
+    private long wantedOutput;
 
     Launcher(Device device, Experience experience) {
         this.experience = experience;
@@ -91,7 +91,8 @@ final class Launcher implements AutoCloseable {
                 }
             }
             Statuses.setPending(rows, results);
-            pass(kernel, results, rows, rows.size(), Math.max(2 * missingOutput, (long) rows.size() * experience.outputBytesPerRow()));
+            long expected = (long) rows.size() * experience.outputBytesPerRow();
+            pass(kernel, results, rows, rows.size(), Math.max(wantedOutput, expected));
         }
     }
 
@@ -121,9 +122,8 @@ final class Launcher implements AutoCloseable {
         // Copying what is likely to be needed saves waiting to learn how much is.
         if (likely > start) stream.copyToHost(results.outputAddress() + start, output, likely - start);
         stream.await();
-        // The counter goes on counting the rows that find no room.
         long used = Math.min(results.outputUsed(), end);
-        missingOutput = results.outputUsed() - used;
+        wantedOutput = results.outputUsed() > end ? results.outputUsed() : 0;
         results.setOutputUsed(used);
         if (used > likely) {
             results.ensureOutput(used);

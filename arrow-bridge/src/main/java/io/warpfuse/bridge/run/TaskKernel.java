@@ -52,6 +52,7 @@ final class TaskKernel implements AutoCloseable {
     private @Nullable BoundKernel kernel;
     private @Nullable Batch batch;
     private int poorBatches;
+    private int batchesWithoutGrowth;
     private String obstacle = "most of its rows bail out";
 
     /** What has happened to the current batch. */
@@ -118,6 +119,7 @@ final class TaskKernel implements AutoCloseable {
             current = new Batch(arguments);
             batch = current;
         }
+        if (current.recomputing) batchesWithoutGrowth = 0;
         current.recomputing = false;
         current.blocked = List.of();
         return current;
@@ -128,9 +130,13 @@ final class TaskKernel implements AutoCloseable {
         boolean isLatest = specialization.latest().orElseThrow() == used;
         if (!isLatest) return true;
         if (used.generation() >= MOST_GENERATIONS) return false;
-        if (cold.size() <= rowCount / COLD_SHARE && !experience.isTimeToLook(cold.size())) return false;
+        // Rows that have an effect or throw are cold for good, and looking at them in every batch would be slow.
+        boolean urgent = cold.size() > rowCount / COLD_SHARE && Integer.bitCount(++batchesWithoutGrowth) == 1;
+        if (!urgent && !experience.isTimeToLook(cold.size())) return false;
         observe(cold, current);
-        return specialization.build() != used;
+        boolean grown = specialization.build() != used;
+        if (grown) batchesWithoutGrowth = 0;
+        return grown;
     }
 
     /** In a shuffled order, since sorted data would show only its first kind of row. */

@@ -9,7 +9,10 @@ import io.warpfuse.bridge.run.BatchEvaluator.Verdict;
 import io.warpfuse.compiler.abi.RowStatus;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.zip.Adler32;
+import java.util.zip.CRC32;
 import java.util.Locale;
 import java.util.Random;
 import java.util.function.LongBinaryOperator;
@@ -224,6 +227,38 @@ abstract class KernelContract {
         }
     }
 
+    @Test
+    void resultsPastTwoGibibytesAreComputedAsTheOutputEmpties() {
+        int rows = 5600;
+        try (Task task = text(text -> text.repeat(40_000))) {
+            task.evaluate(Collections.nCopies(rows, "0123456789".getBytes(UTF_8)));
+            long fromKernels = 0;
+            for (int row = 0; row < rows; row++) {
+                if (task.results.status(row).finished()) {
+                    fromKernels += task.results.binaryLength(row);
+                    if (row % 50 == 0) assertThat(task.results.getBytes(row)).isEqualTo(task.onJvm(row).bytes());
+                } else if (task.evaluator.review() == Verdict.RECOMPUTE) {
+                    task.evaluateFrom(row + 1);
+                }
+            }
+            assertThat(fromKernels).isGreaterThan(1L << 31);
+        }
+    }
+
+    @Test
+    void checksums() {
+        try (Task task = text(text -> {
+            CRC32 crc = new CRC32();
+            Adler32 adler = new Adler32();
+            crc.update(String.valueOf(text).getBytes(UTF_8));
+            crc.update(200);
+            adler.update(String.valueOf(text).repeat(9).getBytes(UTF_8));
+            return crc.getValue() + " " + adler.getValue();
+        })) {
+            task.evaluate(randomTexts(300)).assertAgrees(0.95);
+        }
+    }
+
     private static long descend(long depth) {
         return depth == 0 ? 1 : (descend(depth - 1) * 3) ^ depth;
     }
@@ -257,7 +292,7 @@ abstract class KernelContract {
             return a % modulus[0];
         })) {
             task.evaluate(upTo(100), ONE);
-            assertThat(task.results.status(50)).isEqualTo(RowStatus.EFFECT);
+            assertThat(task.results.status(50)).isEqualTo(RowStatus.COLD);
             assertThat(task.evaluator.review()).isEqualTo(Verdict.KEEP);
             task.onJvm(50);
             assertThat(task.evaluator.review()).isEqualTo(Verdict.RECOMPUTE);

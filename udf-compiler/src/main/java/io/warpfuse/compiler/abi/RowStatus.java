@@ -8,7 +8,7 @@ public enum RowStatus {
     NULL,
     /** Left out by the caller, for example because an argument could not be computed ahead. */
     SKIPPED,
-    /** Met code or a class that the profile has not seen. */
+    /** Met code or a class that the profile has not seen. A kernel says this for the next two as well. */
     COLD,
     /** Would write to shared state, or call something that a kernel cannot do. */
     EFFECT,

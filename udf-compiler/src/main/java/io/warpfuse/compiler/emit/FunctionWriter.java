@@ -63,7 +63,7 @@ final class FunctionWriter {
             }
             case RETURN -> line("return " + operand + ";");
             case THROW -> line("wf_raise(" + operand + "); return" + (graph.method().resultKind() == Kind.VOID ? ";" : " 0;"));
-            case BAIL -> line("wf_bail(" + exit.bail().status() + ");");
+            case BAIL -> line("wf_bail();");
         }
     }
 

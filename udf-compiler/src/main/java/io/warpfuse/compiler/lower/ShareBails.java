@@ -5,21 +5,17 @@ import io.warpfuse.compiler.ir.Block;
 import io.warpfuse.compiler.ir.Edge;
 import io.warpfuse.compiler.ir.Exit;
 import io.warpfuse.compiler.ir.Graph;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 
-/** Leaves a function one bail-out block for each status, which is all that a kernel reports. */
+/** Leaves a function one bail-out block, since a kernel does not say why a row stopped. */
 final class ShareBails {
     private ShareBails() {}
 
     static void run(Graph graph) {
-        Map<RowStatus, Block> shared = new EnumMap<>(RowStatus.class);
+        Block shared = Block.endingIn(Exit.bail(RowStatus.COLD, "bails out", 0));
         for (Block block : graph.blocks()) {
             for (Edge edge : block.exit().edges()) {
-                Exit exit = edge.target().exit();
-                if (exit.type() != Exit.Type.BAIL) continue;
-                edge.redirect(shared.computeIfAbsent(exit.bail().status(), unused -> Block.endingIn(exit)), List.of());
+                if (edge.target().exit().type() == Exit.Type.BAIL) edge.redirect(shared, List.of());
             }
         }
     }

@@ -1,6 +1,5 @@
 package io.warpfuse.compiler.pass;
 
-import io.warpfuse.compiler.abi.RowStatus;
 import io.warpfuse.compiler.ir.Block;
 import io.warpfuse.compiler.ir.Edge;
 import io.warpfuse.compiler.ir.Exit;
@@ -32,7 +31,7 @@ final class SimplifyFlow implements Pass {
                 changed |= !block.instructions().isEmpty();
                 block.instructions().clear();
             } else if (!exit.edges().isEmpty() && exit.edges().stream().allMatch(SimplifyFlow::bails)) {
-                block.replaceBody(hopefulBail(exit.edges()));
+                block.replaceBody(exit.edge(0).target().exit());
                 changed = true;
             } else if (exit.type() == Exit.Type.CATCH && bails(exit.edge(1))) {
                 block.end(Exit.jump(exit.edge(0)));
@@ -44,15 +43,6 @@ final class SimplifyFlow implements Pass {
 
     private static boolean bails(Edge edge) {
         return edge.target().exit().type() == Exit.Type.BAIL;
-    }
-
-    /** If any way was merely cold, the row is worth profiling. */
-    private static Exit hopefulBail(List<Edge> edges) {
-        return edges.stream()
-                .map(edge -> edge.target().exit())
-                .filter(exit -> exit.bail().status() == RowStatus.COLD)
-                .findFirst()
-                .orElse(edges.get(0).target().exit());
     }
 
     private static boolean skipEmptyBlocks(Graph graph) {

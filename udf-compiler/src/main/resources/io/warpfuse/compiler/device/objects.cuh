@@ -57,7 +57,7 @@ template <class T> WF_INLINE void wf_put_cache(Memory m, u32 offset, Ref object,
 // Storing what a shared object already holds is no effect.
 template <class T> WF_INLINE void wf_put_field(Memory m, u32 offset, Ref object, T value) {
   if (wf_is_local(object)) wf_store<T>(wf_local_address(m, object, offset), value);
-  else if (!wf_same_bits(wf_get_static<T>(m, object + offset), value)) wf_bail(EFFECT);
+  else if (!wf_same_bits(wf_get_static<T>(m, object + offset), value)) wf_bail();
 }
 
 WF_INLINE u32 wf_class_of(Memory m, Ref object) { return wf_get_field<u32>(m, 0, object); }
@@ -73,12 +73,12 @@ WF_INLINE i32 wf_instance_of(Memory m, u32 test, Ref object) {
 
 WF_INLINE Ref wf_get_class(Memory m, Ref object) {
   Ref mirror = wf_class_word(m, wf_class_of(m, object), CLASS_MIRROR);
-  if (mirror == 0) wf_bail(EFFECT);
+  if (mirror == 0) wf_bail();
   return mirror;
 }
 
 WF_INLINE i32 wf_identity_hash(Memory m, Ref object) {
-  if (wf_is_local(object)) wf_bail(EFFECT);
+  if (wf_is_local(object)) wf_bail();
   return wf_get_static<i32>(m, object - 4);
 }
 
@@ -94,7 +94,7 @@ template <class T> WF_INLINE void wf_array_store(Memory m, Ref array, i32 index,
 
 WF_INLINE void wf_require_storable(Memory m, Ref array, Ref element) {
   u32 test = wf_class_word(m, wf_class_of(m, array), CLASS_ELEMENT_TEST);
-  if (element != 0 && !wf_instance_of(m, test, element)) wf_bail(EFFECT);
+  if (element != 0 && !wf_instance_of(m, test, element)) wf_bail();
 }
 
 WF_INLINE u64 wf_word(Memory m, Ref object, u32 offset) { return wf_get_field<u64>(m, offset, object); }
@@ -103,7 +103,7 @@ WF_INLINE void wf_put_word(Memory m, Ref local, u32 offset, u64 word) { wf_store
 // Takes whole words, and leaves them as they were.
 WF_INLINE Ref wf_allocate(u64 bytes) {
   u32 top = WF_MINE(wf_heap_top);
-  if (bytes > WF_MINE(wf_heap_end) - top) wf_bail(OUT_OF_HEAP);
+  wf_bail_if(bytes > WF_MINE(wf_heap_end) - top, OUT_OF_HEAP);
   WF_MINE(wf_heap_top) = top + (u32)bytes;
   return top * WF_LANES | LOCAL;
 }
@@ -159,15 +159,15 @@ WF_INLINE void wf_copy_bytes(Memory m, Ref source, u32 from, Ref target, u32 to,
 }
 
 WF_OUTLINE void wf_array_copy(Memory m, Ref source, i32 from, Ref target, i32 to, i32 length) {
-  if (source == 0 || target == 0) wf_bail(EFFECT);
+  if (source == 0 || target == 0) wf_bail();
   u32 sourceType = wf_class_of(m, source), type = wf_class_of(m, target), sort = wf_class_word(m, type, CLASS_SORT);
   bool mixed = sourceType != type;
-  if (sort == 0 || (mixed && (sort != REFERENCE_ARRAY || wf_class_word(m, sourceType, CLASS_SORT) != sort))) wf_bail(EFFECT);
+  if (sort == 0 || (mixed && (sort != REFERENCE_ARRAY || wf_class_word(m, sourceType, CLASS_SORT) != sort))) wf_bail();
   if ((from | to | length) < 0 || length > wf_array_length(m, source) - from || length > wf_array_length(m, target) - to) {
-    wf_bail(EFFECT);
+    wf_bail();
   }
   if (length == 0) return;
-  if (!wf_is_local(target)) wf_bail(EFFECT);
+  if (!wf_is_local(target)) wf_bail();
   for (i32 i = 0; mixed && i < length; i++) wf_require_storable(m, target, wf_array_load<Ref>(m, source, from + i));
   u32 size = wf_class_word(m, type, CLASS_SIZE);
   wf_copy_bytes(m, source, ARRAY_ELEMENTS + from * size, target, ARRAY_ELEMENTS + to * size, length * size);

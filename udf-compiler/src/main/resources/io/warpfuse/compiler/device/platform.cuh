@@ -34,6 +34,10 @@ typedef unsigned long long u64;
 // One lane cannot stop alone. This ends its whole wave, whose other rows stay pending and so go to the JVM.
 [[noreturn]] WF_INLINE void wf_stop_row() { __builtin_amdgcn_endpgm(); }
 
+WF_INLINE void wf_store_if(bool condition, u8* address, u8 value) {
+  if (condition) *address = value;
+}
+
 // Negated, since this stack grows upward.
 WF_INLINE u32 wf_stack_pointer() {
   volatile u8 inFrame = 0;
@@ -49,6 +53,11 @@ WF_INLINE u32 wf_stack_pointer() {
 [[noreturn]] WF_INLINE void wf_stop_row() {
   asm volatile("exit;" ::: "memory");
   __builtin_unreachable();
+}
+
+// One predicated instruction, where an if would be a branch.
+WF_INLINE void wf_store_if(bool condition, u8* address, u8 value) {
+  asm volatile("{ .reg .pred p; setp.ne.u32 p, %0, 0; @p st.u8 [%1], %2; }" ::"r"((u32)condition), "l"(address), "r"((u32)value));
 }
 
 WF_INLINE u32 wf_stack_pointer() {
@@ -101,6 +110,10 @@ extern thread_local jmp_buf wf_next_row;
   }
 
 [[noreturn]] WF_INLINE void wf_stop_row() { _longjmp(wf_next_row, 1); }
+
+WF_INLINE void wf_store_if(bool condition, u8* address, u8 value) {
+  if (condition) *address = value;
+}
 
 WF_INLINE u64 wf_fetch_add(u64* counter, u64 amount) { return __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED); }
 WF_INLINE u32 wf_stack_pointer() { return (u32)(u64)__builtin_frame_address(0); }

@@ -35,13 +35,13 @@ WF_INLINE i32 wf_column_length(i32 column) {
 
 // Where part of the row's binary value is.
 WF_INLINE u32 wf_locate(i32 column, i32 offset, i32 length) {
-  if (offset < 0 || length > wf_column_length(column) - offset) wf_bail(EFFECT);
+  if (offset < 0 || length > wf_column_length(column) - offset) wf_bail();
   return wf_column_data(column) + wf_value_start(column, WF_MINE(wf_row_index)) + offset;
 }
 
 template <class T> WF_INLINE T wf_column_read(i32 column, i32 offset) {
   u32 at = wf_locate(column, offset, sizeof(T));
-  if (at % sizeof(T) != 0) wf_bail(EFFECT);
+  if (at % sizeof(T) != 0) wf_bail();
   return wf_argument<T>(at);
 }
 
@@ -64,16 +64,16 @@ WF_INLINE void wf_set_bytes(Memory m, Ref array, i32 length) {
 }
 
 WF_INLINE Memory wf_start_row(const RowInput& input) {
+  *input.status = COLD;
   WF_MINE(wf_status) = input.status;
   WF_MINE(wf_heap_top) = 0;
   WF_MINE(wf_heap_end) = input.heapBytes;
-  WF_MINE(wf_stack_start) = wf_stack_pointer();
-  WF_MINE(wf_stack_bytes) = input.stackBytes;
+  WF_MINE(wf_stack_floor) = wf_stack_pointer() - input.stackBytes;
   WF_MINE(wf_steps_left) = (i32)input.steps;
   WF_MINE(wf_exception) = 0;
   WF_MINE(wf_arguments) = input.arguments;
   WF_MINE(wf_row_index) = input.row;
-  WF_MINE(wf_result) = {0, 0, 0, EFFECT};
+  WF_MINE(wf_result) = {0, 0, 0, COLD};
   return {input.image, (u8*)((u64)input.heap - LOCAL)};
 }
 
@@ -82,6 +82,6 @@ WF_INLINE Memory wf_start_row(const RowInput& input) {
   WF_DEVICE RowResult wf_row(RowInput input) {                \
     Memory m = wf_start_row(input);                           \
     apply(m, wf_get_static<Ref>(m, functionSlot), 0u);        \
-    if (wf_threw()) wf_bail(THROWN);                          \
+    if (wf_threw()) wf_bail();                                \
     return WF_MINE(wf_result);                                \
   }

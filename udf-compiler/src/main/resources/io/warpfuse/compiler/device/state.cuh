@@ -8,19 +8,21 @@ typedef u32 Ref;
 WF_PER_THREAD(u8*, wf_status);
 WF_PER_THREAD(u32, wf_heap_top);
 WF_PER_THREAD(u32, wf_heap_end);
-WF_PER_THREAD(u32, wf_stack_start);
-WF_PER_THREAD(u32, wf_stack_bytes);
+WF_PER_THREAD(u32, wf_stack_floor);
 WF_PER_THREAD(i32, wf_steps_left);
 WF_PER_THREAD(Ref, wf_exception);
 
-[[noreturn]] WF_INLINE void wf_bail(Status why) {
-  *WF_MINE(wf_status) = why;
-  wf_stop_row();
+// A row's status is COLD from its start, so that bailing out is a bare exit. If that took a store too, the compiler
+// would see a branch to a block that never rejoins, and give up on bringing a warp's threads back together after any
+// branch at all: a text UDF then ran 11 times longer. The interpreter finds out why a cold row stopped.
+[[noreturn]] WF_INLINE void wf_bail() { wf_stop_row(); }
+
+WF_INLINE void wf_bail_if(bool exceeded, Status limit) {
+  wf_store_if(exceeded, WF_MINE(wf_status), limit);
+  if (exceeded) wf_stop_row();
 }
 
-WF_INLINE void wf_charge(u32 steps) {
-  if ((WF_MINE(wf_steps_left) -= (i32)steps) < 0) wf_bail(OUT_OF_STEPS);
-}
+WF_INLINE void wf_charge(u32 steps) { wf_bail_if((WF_MINE(wf_steps_left) -= (i32)steps) < 0, OUT_OF_STEPS); }
 
 // Loops count in a register, and touch the row's budget only now and then.
 WF_INLINE void wf_tick(u32& ticks) {
@@ -33,7 +35,7 @@ WF_INLINE void wf_tick(u32& ticks) {
 WF_INLINE void wf_settle_ticks(u32 ticks) { wf_charge(ticks); }
 
 WF_INLINE void wf_check_stack() {
-  if ((i32)(WF_MINE(wf_stack_start) - wf_stack_pointer()) > (i32)WF_MINE(wf_stack_bytes)) wf_bail(OUT_OF_STACK);
+  wf_bail_if((i32)(WF_MINE(wf_stack_floor) - wf_stack_pointer()) > 0, OUT_OF_STACK);
   wf_charge(1);
 }
 

@@ -5,6 +5,10 @@
 WF_INLINE void compute(const Launch& launch, u32 thread) {
   u32 row = wf_row_of(launch, thread);
   if (launch.status[row] != PENDING) return;
+  if (*launch.outputUsed > launch.outputBytes) {
+    launch.status[row] = OUT_OF_OUTPUT;
+    return;
+  }
   RowResult result = wf_row(wf_input(launch, thread, row));
   if (result.status == VALUE) {
     u32 words = (u32)(((u64)result.length + 7) / 8);

@@ -73,7 +73,7 @@ class LoweringTest {
     }
 
     @Test
-    void aFunctionHasOneBailOutForEachStatus() {
+    void aFunctionHasOneBailOut() {
         long[] table = {1, 2, 3};
         Program program = Subject.profiled(x -> table[(int) x] / table[(int) x + 1], 0).lowered();
         assertThat(program.root().toString()).containsOnlyOnce("bail cold");
