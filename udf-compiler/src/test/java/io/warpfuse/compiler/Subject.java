@@ -41,8 +41,11 @@ public final class Subject {
         for (long row : rows) {
             long expected = body.applyAsLong(row);
             TestRow interpreted = new TestRow(row);
-            Outcome outcome = new Interpreter(Substitutions::graphOf, subject.profile).run(subject.function, interpreted.row, BUDGET);
-            assertThat(interpreted.result).as("row %d: %s", row, outcome.describe()).isEqualTo(expected);
+            Outcome outcome = new Interpreter(Substitutions::graphOf, subject.profile)
+                    .run(subject.function, interpreted.row, BUDGET);
+            assertThat(interpreted.result)
+                    .as("row %d: %s", row, outcome.describe())
+                    .isEqualTo(expected);
         }
         return subject;
     }
@@ -68,7 +71,9 @@ public final class Subject {
     }
 
     public RowStatus statusIn(Program program, long row) {
-        return new Interpreter(program::graphOf, new Profile()).run(function, new TestRow(row).row, BUDGET).status();
+        return new Interpreter(program::graphOf, new Profile())
+                .run(function, new TestRow(row).row, BUDGET)
+                .status();
     }
 
     public void assertAnswers(Program program, long... rows) {

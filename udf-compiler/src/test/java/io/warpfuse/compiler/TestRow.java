@@ -9,15 +9,16 @@ public final class TestRow {
     public final Row row;
 
     public TestRow(long... columns) {
-        row = (Row) Proxy.newProxyInstance(Row.class.getClassLoader(), new Class<?>[] {Row.class}, (proxy, method, arguments) -> {
-            switch (method.getName()) {
-                case "getLong" -> {
-                    return columns[(Integer) arguments[0]];
-                }
-                case "setBits" -> result = (Long) arguments[0];
-                default -> throw new UnsupportedOperationException(method.getName());
-            }
-            return null;
-        });
+        row = (Row) Proxy.newProxyInstance(
+                Row.class.getClassLoader(), new Class<?>[] {Row.class}, (proxy, method, arguments) -> {
+                    switch (method.getName()) {
+                        case "getLong" -> {
+                            return columns[(Integer) arguments[0]];
+                        }
+                        case "setBits" -> result = (Long) arguments[0];
+                        default -> throw new UnsupportedOperationException(method.getName());
+                    }
+                    return null;
+                });
     }
 }

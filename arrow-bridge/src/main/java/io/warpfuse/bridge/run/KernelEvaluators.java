@@ -12,7 +12,8 @@ import io.warpfuse.compiler.api.Specialization;
 public final class KernelEvaluators {
     private final Device device;
     private final DeviceImages images;
-    private final Cache<Specialization, Experience> experiences = Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
+    private final Cache<Specialization, Experience> experiences =
+            Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
 
     public KernelEvaluators(Device device) {
         this.device = device;

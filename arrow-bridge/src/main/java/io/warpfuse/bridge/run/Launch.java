@@ -29,6 +29,9 @@ final class Launch {
         packed.clear().putLong(arguments).putLong(image).putLong(heap).putLong(rows);
         packed.putLong(status).putLong(values).putLong(output).putLong(outputUsed);
         packed.putInt(outputBytes).putInt(firstRow).putInt(count).putInt(width);
-        return packed.putInt(heapBytes).putInt(stackBytes).putInt(Limits.ROW_STEPS).array();
+        return packed.putInt(heapBytes)
+                .putInt(stackBytes)
+                .putInt(Limits.ROW_STEPS)
+                .array();
     }
 }

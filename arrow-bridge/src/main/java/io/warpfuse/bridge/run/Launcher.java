@@ -84,7 +84,8 @@ final class Launcher implements AutoCloseable {
             if (rows.isEmpty() || results.outputUsed() >= MOST_OUTPUT_BYTES) {
                 rows = Statuses.rowsWith(RowStatus.OUT_OF_HEAP, results, firstRow);
                 if (rows.isEmpty() || launch.heapBytes >= Limits.ROW_HEAP_BYTES) return;
-                launch.heapBytes = Math.min(Limits.ROW_HEAP_BYTES, launch.heapBytes * (launch.heapBytes < SMALL_HEAP_BYTES ? 2 : 4));
+                launch.heapBytes = Math.min(
+                        Limits.ROW_HEAP_BYTES, launch.heapBytes * (launch.heapBytes < SMALL_HEAP_BYTES ? 2 : 4));
                 // A second launch costs more than a larger heap, unless it is rare.
                 if (rows.size() > (results.rowCount() - firstRow) / 50 || launch.heapBytes <= SMALL_HEAP_BYTES) {
                     experience.needsHeap(launch.heapBytes);
@@ -96,7 +97,8 @@ final class Launcher implements AutoCloseable {
         }
     }
 
-    private void pass(BoundKernel kernel, ResultBatch results, @Nullable List<Integer> rows, int count, long expectedOutput) {
+    private void pass(
+            BoundKernel kernel, ResultBatch results, @Nullable List<Integer> rows, int count, long expectedOutput) {
         boolean binary = results.type() == ColumnType.BINARY;
         long block = binary ? deviceResults.reserve(results.usedBytes()) : results.address();
         launch.status = block + (results.statusAddress() - results.address());
@@ -137,7 +139,8 @@ final class Launcher implements AutoCloseable {
         long selected = rows == null ? 0 : select(rows);
         int firstRow = launch.firstRow;
         int atOnce = launch.heapBytes == 0 ? count : (int) Math.min(count, HEAP_BYTES_FOR_A_TASK / launch.heapBytes);
-        if (launch.heapBytes > 0) launch.heap = heap.reserve((long) ((atOnce + WARP - 1) / WARP) * WARP * launch.heapBytes);
+        if (launch.heapBytes > 0)
+            launch.heap = heap.reserve((long) ((atOnce + WARP - 1) / WARP) * WARP * launch.heapBytes);
         for (int done = 0; done < count; done += atOnce) {
             launch.rows = rows == null ? 0 : selected + (long) done * Integer.BYTES;
             launch.firstRow = firstRow + done;

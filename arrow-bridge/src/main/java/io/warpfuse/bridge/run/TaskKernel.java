@@ -93,7 +93,8 @@ final class TaskKernel implements AutoCloseable {
         if (specialization.latest().isEmpty()) {
             Observation seen = observe(Statuses.rowsWith(RowStatus.PENDING, results, firstRow), current);
             current.poor = seen.tried() > 0;
-            if (seen.promising() == 0 || (seen.promising() < seen.tried() / 4 && !seen.blocked().isEmpty())) return;
+            if (seen.promising() == 0
+                    || (seen.promising() < seen.tried() / 4 && !seen.blocked().isEmpty())) return;
             specialization.build();
         }
         while (true) {
@@ -103,7 +104,8 @@ final class TaskKernel implements AutoCloseable {
             current.outputFull = bailed > 0 && launcher.isOutputFull(results);
             current.poor &= !current.outputFull;
             if (bailed == 0) return;
-            if (LOG.isDebugEnabled()) LOG.debug("A batch of UDF {}: {}", options.udfName(), Statuses.tally(results, firstRow));
+            if (LOG.isDebugEnabled())
+                LOG.debug("A batch of UDF {}: {}", options.udfName(), Statuses.tally(results, firstRow));
             List<Integer> cold = Statuses.rowsWith(RowStatus.COLD, results, firstRow);
             if (cold.isEmpty() || !improve(bound.program(), cold, rowCount, current)) return;
             // All rows, so that one image stands behind every result.
@@ -144,8 +146,10 @@ final class TaskKernel implements AutoCloseable {
         List<Integer> order = new ArrayList<>(rows);
         Collections.shuffle(order, new Random(0));
         Observation seen = specialization.observe(function, order, current.arguments::row);
-        boolean manyBlocked = (long) seen.blocked().size() * rows.size() * COLD_SHARE > (long) seen.tried() * current.arguments.rowCount();
-        if (manyBlocked) current.blocked = seen.blocked().stream().limit(MOST_PROBED_ROWS).toList();
+        boolean manyBlocked = (long) seen.blocked().size() * rows.size() * COLD_SHARE
+                > (long) seen.tried() * current.arguments.rowCount();
+        if (manyBlocked)
+            current.blocked = seen.blocked().stream().limit(MOST_PROBED_ROWS).toList();
         seen.obstacle().map(Outcome::describe).ifPresent(reason -> {
             obstacle = "it " + reason;
             if (isNews(reason)) LOG.info("Some rows of UDF {} go to the JVM because {}", options.udfName(), obstacle);
@@ -156,7 +160,8 @@ final class TaskKernel implements AutoCloseable {
     private BoundKernel bind(CompiledProgram program) {
         if (kernel != null && kernel.program() == program) return kernel;
         if (options.exactMath() && program.approximates()) {
-            throw new UnsupportedCodeException("it calls a transcendental function of Math, and exact results are asked for");
+            throw new UnsupportedCodeException(
+                    "it calls a transcendental function of Math, and exact results are asked for");
         }
         long start = System.nanoTime();
         Kernel loaded = shared.device().kernel(program.source(), operator, program.recurses());
@@ -182,14 +187,16 @@ final class TaskKernel implements AutoCloseable {
         boolean stale = false;
         if (kernel != null) {
             boolean affordable = current.checkCost <= CHECK_BUDGET_FOR_A_ROW * current.arguments.rowCount();
-            if (!affordable) return discard(current, "checking what it reads after each row that bails out costs too much");
+            if (!affordable)
+                return discard(current, "checking what it reads after each row that bails out costs too much");
             current.checkCost += kernel.checkCost();
             stale = kernel.dropImageIfStale();
         }
         // The rows that have been read make room in the output for as many more.
         boolean refill = !stale && current.outputFull && ++current.refills <= MOST_REFILLS_FOR_A_BATCH;
         if (!stale && !refill && !isUnblocked(current)) return Verdict.KEEP;
-        if (!refill && ++current.recomputes > MOST_RECOMPUTES_FOR_A_BATCH) return discard(current, "it keeps changing the state that it reads");
+        if (!refill && ++current.recomputes > MOST_RECOMPUTES_FOR_A_BATCH)
+            return discard(current, "it keeps changing the state that it reads");
         current.recomputing = true;
         return Verdict.RECOMPUTE;
     }
@@ -207,7 +214,10 @@ final class TaskKernel implements AutoCloseable {
         return !current.blocked.isEmpty()
                 && Collections.max(current.blocked) < current.arguments.rowCount()
                 && Integer.bitCount(++current.reviews) == 1
-                && specialization.observe(function, current.blocked, current.arguments::row).promising() > 0;
+                && specialization
+                                .observe(function, current.blocked, current.arguments::row)
+                                .promising()
+                        > 0;
     }
 
     @Override

@@ -11,14 +11,14 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.zip.Adler32;
-import java.util.zip.CRC32;
 import java.util.Locale;
 import java.util.Random;
 import java.util.function.LongBinaryOperator;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.zip.Adler32;
+import java.util.zip.CRC32;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -31,12 +31,51 @@ abstract class KernelContract {
             DeviceOptions.defaults().withCudaLibraryPath(System.getProperty("warpfuse.cuda.libraryPath", ""));
 
     private static final long[] INTEGERS = {
-        Long.MIN_VALUE, Long.MIN_VALUE + 1, -(1L << 32), Integer.MIN_VALUE, -65537, -129, -33, -1, 0, 1, 2, 31, 32, 63, 64,
-        200, 65535, 16777217, Integer.MAX_VALUE, 1L << 31, (1L << 53) + 1, 0x1234_5678_9abc_def0L, Long.MAX_VALUE
+        Long.MIN_VALUE,
+        Long.MIN_VALUE + 1,
+        -(1L << 32),
+        Integer.MIN_VALUE,
+        -65537,
+        -129,
+        -33,
+        -1,
+        0,
+        1,
+        2,
+        31,
+        32,
+        63,
+        64,
+        200,
+        65535,
+        16777217,
+        Integer.MAX_VALUE,
+        1L << 31,
+        (1L << 53) + 1,
+        0x1234_5678_9abc_def0L,
+        Long.MAX_VALUE
     };
     private static final long[] DOUBLES = bits(DoubleStream.of(
-                    Double.NaN, Double.POSITIVE_INFINITY, Double.MAX_VALUE, 0x1p63, 0x1p31, 2147483647.5, 1e23, 1000, 10, 3, 2.5,
-                    2, 1, 0.5, 0.49999999999999994, 0.1, 1e-40, Double.MIN_NORMAL, Double.MIN_VALUE, 0)
+                    Double.NaN,
+                    Double.POSITIVE_INFINITY,
+                    Double.MAX_VALUE,
+                    0x1p63,
+                    0x1p31,
+                    2147483647.5,
+                    1e23,
+                    1000,
+                    10,
+                    3,
+                    2.5,
+                    2,
+                    1,
+                    0.5,
+                    0.49999999999999994,
+                    0.1,
+                    1e-40,
+                    Double.MIN_NORMAL,
+                    Double.MIN_VALUE,
+                    0)
             .flatMap(x -> DoubleStream.of(x, -x)));
     private static final long[] ONE = {1};
 
@@ -84,9 +123,11 @@ abstract class KernelContract {
         List<byte[]> texts = new ArrayList<>();
         for (int row = 0; row < count; row++) {
             StringBuilder text = new StringBuilder();
-            for (int left = random.nextInt(30); left > 0; left--) text.append(pieces[random.nextInt(row % 3 == 0 ? 12 : 5)]);
+            for (int left = random.nextInt(30); left > 0; left--)
+                text.append(pieces[random.nextInt(row % 3 == 0 ? 12 : 5)]);
             byte[] bytes = text.toString().getBytes(UTF_8);
-            if (row % 17 == 0 && bytes.length > 0) bytes[random.nextInt(bytes.length)] = (byte) (0x80 + random.nextInt(128));
+            if (row % 17 == 0 && bytes.length > 0)
+                bytes[random.nextInt(bytes.length)] = (byte) (0x80 + random.nextInt(128));
             texts.add(row % 50 == 1 ? null : bytes);
         }
         return texts;
@@ -98,10 +139,38 @@ abstract class KernelContract {
             int i = (int) a;
             int j = (int) b;
             long[] values = {
-                a + b, a - b, a * b, -a, a << b, a >> b, a >>> b, a & b, a | b, a ^ b, b == 0 ? 0 : a / b, b == 0 ? 0 : a % b,
-                i + j, i - j, i * j, -i, i << j, i >> j, i >>> j, j == 0 ? 0 : i / j, j == 0 ? 0 : i % j, (byte) i, (char) i,
-                (short) i, Long.compare(a, b), i + 1 > i ? 1 : 0, Math.multiplyHigh(a, b), Long.bitCount(a), Integer.bitCount(i),
-                Long.numberOfLeadingZeros(a), Integer.numberOfLeadingZeros(i), Integer.numberOfTrailingZeros(i)
+                a + b,
+                a - b,
+                a * b,
+                -a,
+                a << b,
+                a >> b,
+                a >>> b,
+                a & b,
+                a | b,
+                a ^ b,
+                b == 0 ? 0 : a / b,
+                b == 0 ? 0 : a % b,
+                i + j,
+                i - j,
+                i * j,
+                -i,
+                i << j,
+                i >> j,
+                i >>> j,
+                j == 0 ? 0 : i / j,
+                j == 0 ? 0 : i % j,
+                (byte) i,
+                (char) i,
+                (short) i,
+                Long.compare(a, b),
+                i + 1 > i ? 1 : 0,
+                Math.multiplyHigh(a, b),
+                Long.bitCount(a),
+                Integer.bitCount(i),
+                Long.numberOfLeadingZeros(a),
+                Integer.numberOfLeadingZeros(i),
+                Integer.numberOfTrailingZeros(i)
             };
             long hash = mix(mix(mix(mix(0, (double) (float) a), (double) a), (double) (float) i), (double) i);
             for (long value : values) hash = mix(hash, value);
@@ -119,10 +188,39 @@ abstract class KernelContract {
             float f = (float) x;
             float g = (float) y;
             double[] values = {
-                x + y, x - y, x * y, x / y, x % y, -x, x * y + x, x * x - y * y, f + g, f - g, f * g, f / g, f % g, -f, f * g + f,
-                Math.abs(x), Math.abs(f), Math.sqrt(x), Math.floor(x), Math.ceil(x), Math.rint(x), Math.min(x, y), Math.max(f, g),
-                Math.signum(x), x < y ? 1 : 0, x >= y ? 1 : 0, f > g ? 1 : 0, f <= g ? 1 : 0, x == y ? 1 : 0, (int) x, (int) f,
-                StrictMath.cbrt(x), StrictMath.hypot(x, y)
+                x + y,
+                x - y,
+                x * y,
+                x / y,
+                x % y,
+                -x,
+                x * y + x,
+                x * x - y * y,
+                f + g,
+                f - g,
+                f * g,
+                f / g,
+                f % g,
+                -f,
+                f * g + f,
+                Math.abs(x),
+                Math.abs(f),
+                Math.sqrt(x),
+                Math.floor(x),
+                Math.ceil(x),
+                Math.rint(x),
+                Math.min(x, y),
+                Math.max(f, g),
+                Math.signum(x),
+                x < y ? 1 : 0,
+                x >= y ? 1 : 0,
+                f > g ? 1 : 0,
+                f <= g ? 1 : 0,
+                x == y ? 1 : 0,
+                (int) x,
+                (int) f,
+                StrictMath.cbrt(x),
+                StrictMath.hypot(x, y)
             };
             long hash = mix(mix(mix(0, (long) x), (long) f), Math.round(x));
             for (double value : values) hash = mix(hash, value);
@@ -134,13 +232,34 @@ abstract class KernelContract {
 
     @Test
     void transcendentalsAreWithinTheirPromise() {
-        long[] inputs = LongStream.concat(Arrays.stream(DOUBLES), Arrays.stream(bits(new Random(3).doubles(200, -9, 9)))).toArray();
+        long[] inputs = LongStream.concat(
+                        Arrays.stream(DOUBLES), Arrays.stream(bits(new Random(3).doubles(200, -9, 9))))
+                .toArray();
         try (Task task = numbers((which, a) -> {
             double x = Double.longBitsToDouble(a);
             double[] values = {
-                Math.sin(x), Math.cos(x), Math.tan(x), Math.asin(x), Math.acos(x), Math.atan(x), Math.sinh(x), Math.cosh(x),
-                Math.tanh(x), Math.exp(x), Math.expm1(x), Math.log(x), Math.log10(x), Math.log1p(x), Math.atan2(x, -0.0),
-                Math.atan2(1.5, x), Math.pow(x, 2.5), Math.pow(x, -3), Math.pow(1, x), Math.pow(-1, x), Math.pow(-0.0, x), Math.pow(2, x)
+                Math.sin(x),
+                Math.cos(x),
+                Math.tan(x),
+                Math.asin(x),
+                Math.acos(x),
+                Math.atan(x),
+                Math.sinh(x),
+                Math.cosh(x),
+                Math.tanh(x),
+                Math.exp(x),
+                Math.expm1(x),
+                Math.log(x),
+                Math.log10(x),
+                Math.log1p(x),
+                Math.atan2(x, -0.0),
+                Math.atan2(1.5, x),
+                Math.pow(x, 2.5),
+                Math.pow(x, -3),
+                Math.pow(1, x),
+                Math.pow(-1, x),
+                Math.pow(-0.0, x),
+                Math.pow(2, x)
             };
             return Double.doubleToLongBits(values[(int) which]);
         })) {
@@ -152,7 +271,9 @@ abstract class KernelContract {
                 // The JVM is itself up to one ulp from the correctly rounded value.
                 long slack = exact == 0 || !Double.isFinite(exact) ? 0 : 3;
                 assertThat(task.results.getLong(row) - expected)
-                        .as("function %d of %s", row / inputs.length, Double.longBitsToDouble(inputs[row % inputs.length]))
+                        .as(
+                                "function %d of %s",
+                                row / inputs.length, Double.longBitsToDouble(inputs[row % inputs.length]))
                         .isBetween(-slack, slack);
             }
         }
@@ -160,7 +281,8 @@ abstract class KernelContract {
 
     @Test
     void wholePowersAndTheirLogarithmsAreExact() {
-        try (Task task = numbers((base, n) -> mix(mix(0, Math.pow((double) base, (double) n)), Math.log10(Math.pow(10, (double) n))))) {
+        try (Task task = numbers((base, n) ->
+                mix(mix(0, Math.pow((double) base, (double) n)), Math.log10(Math.pow(10, (double) n))))) {
             task.evaluate(new long[] {-7, -2, 0, 3, 5, 10}, upTo(18)).assertAgrees(1);
         }
     }
@@ -178,7 +300,8 @@ abstract class KernelContract {
             System.arraycopy(chars, from, chars, to, (int) b);
             Object[] boxes = new Object[40];
             System.arraycopy(new Long[] {1L, 2L, null, 4000L}, from % 2, boxes, to, 3);
-            return mix(mix((long) Arrays.hashCode(bytes), (long) Arrays.hashCode(chars)), (long) Arrays.hashCode(boxes));
+            return mix(
+                    mix((long) Arrays.hashCode(bytes), (long) Arrays.hashCode(chars)), (long) Arrays.hashCode(boxes));
         })) {
             task.evaluate(upTo(121), upTo(26)).assertAgrees(1);
         }
@@ -197,7 +320,9 @@ abstract class KernelContract {
 
     @Test
     void textInAllOfUnicodeAndBeyond() {
-        try (Task task = text(text -> text == null || text.isEmpty() ? null : text.substring(1).toUpperCase(Locale.ROOT) + text.length() + text.charAt(0))) {
+        try (Task task = text(text -> text == null || text.isEmpty()
+                ? null
+                : text.substring(1).toUpperCase(Locale.ROOT) + text.length() + text.charAt(0))) {
             task.evaluate(randomTexts(3000)).assertAgrees(0.95);
         }
     }
@@ -220,7 +345,8 @@ abstract class KernelContract {
     @Test
     void rowsRetryWithMoreHeapAndOutput() {
         List<byte[]> counts = IntStream.range(0, 700)
-                .mapToObj(row -> Integer.toString(row == 5 ? 900_000 : row % 100 == 0 ? 60_000 : row).getBytes(UTF_8))
+                .mapToObj(row -> Integer.toString(row == 5 ? 900_000 : row % 100 == 0 ? 60_000 : row)
+                        .getBytes(UTF_8))
                 .toList();
         try (Task task = text(text -> "xyz".repeat(Integer.parseInt(text)))) {
             assertThat(task.evaluate(counts).assertAgrees(0.99).tally()).containsEntry(RowStatus.OUT_OF_HEAP, 1);
@@ -236,7 +362,9 @@ abstract class KernelContract {
             for (int row = 0; row < rows; row++) {
                 if (task.results.status(row).finished()) {
                     fromKernels += task.results.binaryLength(row);
-                    if (row % 50 == 0) assertThat(task.results.getBytes(row)).isEqualTo(task.onJvm(row).bytes());
+                    if (row % 50 == 0)
+                        assertThat(task.results.getBytes(row))
+                                .isEqualTo(task.onJvm(row).bytes());
                 } else if (task.evaluator.review() == Verdict.RECOMPUTE) {
                     task.evaluateFrom(row + 1);
                 }

@@ -45,7 +45,8 @@ final class Task implements AutoCloseable {
     Task(Device device, RowFunction function, EvaluatorOptions options) {
         boolean text = function instanceof OnText;
         this.function = function;
-        arguments = new ArgumentBatch(device, text ? List.of(ColumnType.BINARY) : List.of(ColumnType.BITS64, ColumnType.BITS64));
+        arguments = new ArgumentBatch(
+                device, text ? List.of(ColumnType.BINARY) : List.of(ColumnType.BITS64, ColumnType.BITS64));
         results = new ResultBatch(device, text ? ColumnType.BINARY : ColumnType.BITS64);
         evaluator = new KernelEvaluators(device).open(function, results.type(), options);
     }
@@ -107,10 +108,14 @@ final class Task implements AutoCloseable {
             if (function instanceof OnText) {
                 assertThat(results.getBytes(row)).as("row %d", row).isEqualTo(expected.bytes());
             } else {
-                assertThat(results.getLong(row)).as("%x, %x", expected.getLong(0), expected.getLong(1)).isEqualTo(expected.bits());
+                assertThat(results.getLong(row))
+                        .as("%x, %x", expected.getLong(0), expected.getLong(1))
+                        .isEqualTo(expected.bits());
             }
         }
-        assertThat((double) finished).as("%s %s", tally(), evaluator.declined()).isGreaterThanOrEqualTo(share * results.rowCount());
+        assertThat((double) finished)
+                .as("%s %s", tally(), evaluator.declined())
+                .isGreaterThanOrEqualTo(share * results.rowCount());
         return this;
     }
 

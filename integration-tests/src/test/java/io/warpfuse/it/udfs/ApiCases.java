@@ -66,7 +66,7 @@ public class ApiCases implements Case.Suite {
                             .groupBy(col("customer").as("id"))
                             .agg(sum(earned).as("points"), max(earned).as("best"));
                 }),
-                Case.sameAnswer(
+                Case.accelerated(
                         "api/typed-bean-filter-map",
                         spark -> orders(spark)
                                 .as(Encoders.bean(Order.class))

@@ -68,7 +68,7 @@ public class JdkCases implements Case.Suite {
     @Override
     public List<Case> cases() {
         return List.of(
-                Case.sameAnswer(
+                Case.accelerated(
                         "jdk/base64-basic-auth-user",
                         spark -> applyTo(
                                 udf((UDF1<String, String>) JdkCases::userOf, StringType),
@@ -83,7 +83,7 @@ public class JdkCases implements Case.Suite {
                                                 random.nextBoolean()
                                                         ? "Basic " + base64("zoë:päss")
                                                         : "Basic ***é"))))),
-                Case.sameAnswer(
+                Case.accelerated(
                         "jdk/md5-avatar",
                         spark -> applyTo(
                                 udf(
@@ -102,7 +102,7 @@ public class JdkCases implements Case.Suite {
                                                 random,
                                                 " " + words(random, 1, 1) + random.nextInt(9999) + "@Example.com",
                                                 "Søren@eksempel.dk"))))),
-                Case.sameAnswer(
+                Case.accelerated(
                         "jdk/iban-check",
                         spark -> applyTo(
                                 udf((UDF1<String, Boolean>) JdkCases::isIban, BooleanType),
@@ -116,7 +116,7 @@ public class JdkCases implements Case.Suite {
                                                         : oneOf(random, "DE", "FR", "NL") + (10 + random.nextInt(89))
                                                                 + " 3704 " + (random.nextLong() >>> 12),
                                                 "DE89 ３７０４ 0044 é"))))),
-                Case.sameAnswer(
+                Case.accelerated(
                         "jdk/enum-with-behaviour",
                         spark -> applyTo(
                                 udf(
@@ -136,7 +136,7 @@ public class JdkCases implements Case.Suite {
                                         random -> row(
                                                 dirty(random, oneOf(random, "gram", "Pound", "OUNCE ", "tonne"), "公斤"),
                                                 orNull(random, random.nextInt(90000) / 10.0))))),
-                Case.sameAnswer(
+                Case.accelerated(
                         "jdk/records-latest-version",
                         spark -> applyTo(
                                 udf(
@@ -164,7 +164,7 @@ public class JdkCases implements Case.Suite {
                                                                 5,
                                                                 () -> random.nextInt(4) + "." + random.nextInt(12))),
                                                 "β, 1.2"))))),
-                Case.sameAnswer(
+                Case.accelerated(
                         "jdk/stream-word-counts",
                         spark -> applyTo(
                                 udf(
@@ -182,7 +182,7 @@ public class JdkCases implements Case.Suite {
                                         "review string",
                                         random ->
                                                 row(dirty(random, words(random, 2, 12), "très bon café, très bon"))))),
-                Case.sameAnswer(
+                Case.accelerated(
                         "jdk/summary-statistics",
                         spark -> applyTo(
                                 udf(
@@ -208,7 +208,7 @@ public class JdkCases implements Case.Suite {
                                                         0,
                                                         10,
                                                         () -> orNull(random, 1 + random.nextInt(5000) / 100.0))))))),
-                Case.sameAnswer(
+                Case.accelerated(
                         "jdk/zone-local-time",
                         spark -> applyTo(
                                 udf(
@@ -231,7 +231,7 @@ public class JdkCases implements Case.Suite {
                                                                 "America/New_York",
                                                                 "Asia/Kolkata",
                                                                 "Australia/Sydney")))))),
-                Case.sameAnswer(
+                Case.accelerated(
                         "jdk/iso-week-of-offset-time",
                         spark -> applyTo(
                                 udf(
@@ -255,7 +255,7 @@ public class JdkCases implements Case.Suite {
                                                         .atOffset(ZoneOffset.ofHours(random.nextInt(-8, 10)))
                                                         .toString(),
                                                 "2024年3月1日"))))),
-                Case.sameAnswer(
+                Case.accelerated(
                         "jdk/duration-parse",
                         spark -> applyTo(
                                 udf(
@@ -271,7 +271,7 @@ public class JdkCases implements Case.Suite {
                                                 "PT" + oneOf(random, "", "1H", "2H") + random.nextInt(60) + "M"
                                                         + random.nextInt(60) + "S",
                                                 "durée inconnue"))))),
-                Case.sameAnswer(
+                Case.accelerated(
                         "jdk/url-decode-search-term",
                         spark -> applyTo(
                                 udf(
@@ -295,7 +295,7 @@ public class JdkCases implements Case.Suite {
                                                 "/search?page=" + random.nextInt(9) + "&q="
                                                         + words(random, 1, 3).replace(" ", oneOf(random, "+", "%20")),
                                                 "/search?q=th%C3%A9+vert&lang=français"))))),
-                Case.sameAnswer(
+                Case.accelerated(
                         "jdk/name-based-uuid",
                         spark -> applyTo(
                                 udf(
@@ -309,7 +309,7 @@ public class JdkCases implements Case.Suite {
                                         random -> row(
                                                 dirty(random, oneOf(random, "crm", "shop", "billing"), "société"),
                                                 orNull(random, random.nextLong(1_000_000_000)))))),
-                Case.sameAnswer(
+                Case.accelerated(
                         "jdk/crc32-shard",
                         spark -> applyTo(
                                 udf(
@@ -324,7 +324,7 @@ public class JdkCases implements Case.Suite {
                                         spark,
                                         "key string",
                                         random -> row(dirty(random, "user:" + random.nextInt(1_000_000), "ユーザー:7"))))),
-                Case.sameAnswer(
+                Case.accelerated(
                         "jdk/decimal-format",
                         spark -> applyTo(
                                 udf(
@@ -340,7 +340,7 @@ public class JdkCases implements Case.Suite {
                                         "amount double",
                                         random -> row(
                                                 orNull(random, random.nextInt(-2_000_000, 900_000_000) / 1000.0))))),
-                Case.sameAnswer(
+                Case.accelerated(
                         "jdk/balanced-brackets",
                         spark -> applyTo(
                                 udf((UDF1<String, Boolean>) JdkCases::isBalanced, BooleanType),
@@ -359,7 +359,7 @@ public class JdkCases implements Case.Suite {
                                                                         random, "(a+b)", "[1]", "*", "f({x})", "(",
                                                                         ")"))),
                                                 "（α）+[β]"))))),
-                Case.sameAnswer(
+                Case.accelerated(
                         "jdk/longest-words-heap",
                         spark -> applyTo(
                                 udf(
@@ -379,7 +379,7 @@ public class JdkCases implements Case.Suite {
                                         spark,
                                         "text string",
                                         random -> row(dirty(random, words(random, 1, 10), "Straße größer ÉTÉ été"))))),
-                Case.sameAnswer(
+                Case.accelerated(
                         "jdk/template-with-named-group",
                         spark -> applyTo(
                                 udf(
@@ -404,7 +404,7 @@ public class JdkCases implements Case.Suite {
                                                 words(random, 1, 3) + " {" + oneOf(random, "shop", "city", "days", "x")
                                                         + "} " + words(random, 0, 3),
                                                 "Grüße aus {city} 👋"))))),
-                Case.sameAnswer("jdk/broadcast-million-entries", spark -> {
+                Case.accelerated("jdk/broadcast-million-entries", spark -> {
                     HashMap<String, Integer> segments = new HashMap<>();
                     for (int customer = 0; customer < 1_000_000; customer++) {
                         segments.put("C" + customer, customer * 31 % 97);

@@ -47,7 +47,7 @@ public class ThirdPartyCases implements Case.Suite {
     @Override
     public List<Case> cases() {
         return List.of(
-                Case.sameAnswer(
+                Case.accelerated(
                         "third-party/guava-splitter",
                         spark -> applyTo(
                                 udf(
@@ -61,7 +61,7 @@ public class ThirdPartyCases implements Case.Suite {
                                                 random,
                                                 words(random, 1, 6).replace(" ", oneOf(random, ", ", ";", " ,, ")),
                                                 "thé;\u3000緑茶 ,"))))),
-                Case.sameAnswer(
+                Case.accelerated(
                         "third-party/guava-case-format",
                         spark -> applyTo(
                                 udf(
@@ -74,7 +74,7 @@ public class ThirdPartyCases implements Case.Suite {
                                         "name string",
                                         random -> row(dirty(
                                                 random, words(random, 1, 4).replace(' ', '_'), "prix_élevé"))))),
-                Case.sameAnswer(
+                Case.accelerated(
                         "third-party/guava-consistent-hash",
                         spark -> applyTo(
                                 udf(
@@ -88,12 +88,12 @@ public class ThirdPartyCases implements Case.Suite {
                                         "device string",
                                         random -> row(dirty(
                                                 random, "device-" + Long.toHexString(random.nextLong()), "gerät-ü"))))),
-                Case.sameAnswer(
+                Case.accelerated(
                         "third-party/guava-range-map",
                         spark -> applyTo(
                                 udf((UDF1<Integer, String>) age -> age == null ? null : AGE_BANDS.get(age), StringType),
                                 table(spark, "age int", random -> row(orNull(random, random.nextInt(-3, 130)))))),
-                Case.sameAnswer(
+                Case.accelerated(
                         "third-party/lang3-number-between",
                         spark -> applyTo(
                                 udf(
@@ -111,7 +111,7 @@ public class ThirdPartyCases implements Case.Suite {
                                                 words(random, 1, 3) + " (" + random.nextInt(900) / 10.0
                                                         + oneOf(random, " kg", "kg", "") + ")",
                                                 "café (½ kg)"))))),
-                Case.sameAnswer(
+                Case.accelerated(
                         "third-party/text-escape-html",
                         spark -> applyTo(
                                 udf((UDF1<String, String>) StringEscapeUtils::escapeHtml4, StringType),
@@ -124,7 +124,7 @@ public class ThirdPartyCases implements Case.Suite {
                                                         + oneOf(random, " <b>", " & ", " \"", " ")
                                                         + words(random, 1, 3),
                                                 "crème brûlée → 5 €"))))),
-                Case.sameAnswer(
+                Case.accelerated(
                         "third-party/text-jaro-winkler",
                         spark -> applyTo(
                                 udf(
@@ -137,7 +137,7 @@ public class ThirdPartyCases implements Case.Suite {
                                         random -> row(
                                                 dirty(random, words(random, 1, 3), "Müller"),
                                                 dirty(random, words(random, 1, 3), "Мюллер"))))),
-                Case.sameAnswer(
+                Case.accelerated(
                         "third-party/text-capitalize-fully",
                         spark -> applyTo(
                                 udf(
@@ -152,7 +152,7 @@ public class ThirdPartyCases implements Case.Suite {
                                                         + oneOf(random, "-", " o'", " ")
                                                         + words(random, 1, 1),
                                                 "éLODIE d'ÅNGSTRÖM"))))),
-                Case.sameAnswer(
+                Case.accelerated(
                         "third-party/codec-double-metaphone",
                         spark -> applyTo(
                                 udf(
@@ -172,7 +172,7 @@ public class ThirdPartyCases implements Case.Suite {
                                                         "Gallagher",
                                                         words(random, 1, 1)),
                                                 "Muñoz"))))),
-                Case.sameAnswer(
+                Case.accelerated(
                         "third-party/codec-base32",
                         spark -> applyTo(
                                 udf(

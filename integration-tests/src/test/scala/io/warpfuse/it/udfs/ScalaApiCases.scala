@@ -36,7 +36,7 @@ class ScalaApiCases extends Case.Suite {
       trips(s).groupBy(cell(col("km"), col("minutes")).as("id"))
         .agg(count(lit(1)).as("trips"), max("km").as("longest"))
     }),
-    Case.sameAnswer("api/typed-filter-map", s => {
+    Case.accelerated("api/typed-filter-map", s => {
       import s.implicits._
       trips(s).as[Trip]
         .filter(trip => trip.km.exists(_ > 2) && trip.minutes < 80)

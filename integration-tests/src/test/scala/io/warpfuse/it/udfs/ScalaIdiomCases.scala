@@ -16,17 +16,17 @@ class ScalaIdiomCases extends Case.Suite {
   import ScalaIdiomCases._
 
   def cases(): java.util.List[Case] = java.util.Arrays.asList(
-    Case.sameAnswer("idiom/transient-lazy-val", s => {
+    Case.accelerated("idiom/transient-lazy-val", s => {
       val redactor = new Redactor(Seq("refund", "damaged", "abîmé"))
       applyTo(udf((text: String) => Option(text).map(redactor.redact)),
         table(s, "text string")(r => Row(dirty(r, words(r, 2, 9), "colis Abîmé à l’arrivée"))))
     }),
-    Case.sameAnswer("idiom/either-validation", s => applyTo(
+    Case.accelerated("idiom/either-validation", s => applyTo(
       udf((size: String) => area(size).fold(problem => (None, Some(problem)), area => (Some(area), None))
         : (Option[Int], Option[String])),
       table(s, "size string")(r => Row(dirty(r,
         s"${r.nextInt(300) - 10}x${oneOf(r, "40", "120", "75", "wide")}", "30×40"))))),
-    Case.sameAnswer("idiom/sealed-trait-events", s => applyTo(
+    Case.accelerated("idiom/sealed-trait-events", s => applyTo(
       udf((events: Seq[String]) => Option(events).getOrElse(Nil).flatMap(Event.parse).foldLeft(0L) {
         case (balance, Deposit(amount)) => balance + amount
         case (balance, Withdrawal(amount)) if amount <= balance => balance - amount
@@ -35,16 +35,16 @@ class ScalaIdiomCases extends Case.Suite {
       }),
       table(s, "events array<string>")(r => Row(maybe(r, seqOf(r, 0, 7)(
         dirty(r, oneOf(r, s"in:${r.nextInt(500)}", s"out:${r.nextInt(300)}", "in:20", "close"), "dépôt:5"))))))),
-    Case.sameAnswer("idiom/tail-recursive-roman", s => applyTo(
+    Case.accelerated("idiom/tail-recursive-roman", s => applyTo(
       udf((year: Int) => roman(year, Numerals, "")),
       table(s, "year int")(r => Row(maybe(r, r.nextInt(2100)))))),
-    Case.sameAnswer("idiom/big-int-base-62", s => applyTo(
+    Case.accelerated("idiom/big-int-base-62", s => applyTo(
       udf((hex: String) => Option(hex).filter(_.matches("[0-9a-f]+")).map { digits =>
         Iterator.iterate(BigInt(digits, 16))(_ / 62).takeWhile(_ > 0).map(n => Alphabet((n % 62).toInt))
           .mkString.reverse
       }),
       table(s, "trace string")(r => Row(dirty(r, r.nextLong().toHexString + r.nextInt().toHexString, "ｆｆ"))))),
-    Case.sameAnswer("idiom/mutable-sessions", s => applyTo(
+    Case.accelerated("idiom/mutable-sessions", s => applyTo(
       udf { (times: Array[Long]) =>
         val sessions = mutable.ArrayBuffer.empty[(Long, Long)]
         for (time <- Option(times).getOrElse(Array.empty[Long]).sorted) {
@@ -58,24 +58,24 @@ class ScalaIdiomCases extends Case.Suite {
       },
       s.range(2000).selectExpr("id", "if(id % 41 = 0, null," +
         " transform(sequence(0, pmod(hash(id), 11)), i -> bigint(pmod(hash(id, i), 20000)))) as times"))),
-    Case.sameAnswer("idiom/breakable-and-return", s => applyTo(
+    Case.accelerated("idiom/breakable-and-return", s => applyTo(
       udf(firstRepeatedWord _),
       table(s, "text string")(r => Row(dirty(r, words(r, 1, 12) + oneOf(r, "", " -- it it"), "да нет да"))))),
-    Case.sameAnswer("idiom/group-map-reduce", s => applyTo(
+    Case.accelerated("idiom/group-map-reduce", s => applyTo(
       udf { (basket: Seq[Line]) =>
         Option(basket).map(_.groupMapReduce(_.category.getOrElse("other"))(line => line.price * line.units)(_ + _))
       },
       table(s, "basket array<struct<category: string, price: double, units: int>>")(r => Row(maybe(r, seqOf(r, 0, 8)(
         Row(dirty(r, oneOf(r, "food", "home", "toys", "books", "garden", "sport"), "épicerie"),
           r.nextInt(5000) / 100.0, 1 + r.nextInt(4)))))))),
-    Case.sameAnswer("idiom/sorted-map-tariff", s => {
+    Case.accelerated("idiom/sorted-map-tariff", s => {
       val tariff = TreeMap(0 -> "3.90", 500 -> "5.45", 2000 -> "8.10", 10000 -> "19.99")
         .map { case (grams, price) => grams -> BigDecimal(price) }
       applyTo(udf((grams: Int, express: Boolean) =>
         tariff.rangeTo(grams).lastOption.map { case (_, price) => if (express) price * 1.5 else price }),
         table(s, "grams int, express boolean")(r => Row(maybe(r, r.nextInt(15000) - 100), r.nextBoolean())))
     }),
-    Case.sameAnswer("idiom/interpolator-pattern", s => applyTo(
+    Case.accelerated("idiom/interpolator-pattern", s => applyTo(
       udf((topic: String) => topic match {
         case null => None
         case s"sensors/$site/$device/temperature" => Some(s"${site.capitalize}#${device.padTo(6, '_')}")
@@ -84,11 +84,11 @@ class ScalaIdiomCases extends Case.Suite {
       }),
       table(s, "topic string")(r => Row(dirty(r, oneOf(r, s"sensors/${words(r, 1, 1)}/d${r.nextInt(999)}/temperature",
         s"alerts/${words(r, 1, 1)}/${r.nextInt(9)}", "status"), "sensors/östersund/δ1/temperature"))))),
-    Case.sameAnswer("idiom/age-with-implicit-class", s => applyTo(
+    Case.accelerated("idiom/age-with-implicit-class", s => applyTo(
       udf((born: LocalDate) => Option(born).map(_.ageOn(Census))),
       s.range(2000).selectExpr("id",
         "if(id % 37 = 0, null, date_add(date'1930-01-01', pmod(hash(id), 33000))) as born"))),
-    Case.sameAnswer("idiom/scan-and-zip-drawdown", s => applyTo(
+    Case.accelerated("idiom/scan-and-zip-drawdown", s => applyTo(
       udf { (prices: Seq[Double]) =>
         val peaks = prices.scanLeft(0.0)(_ max _).tail
         peaks.lazyZip(prices).map((peak, price) => (peak - price) / peak).zipWithIndex.maxByOption(_._1)

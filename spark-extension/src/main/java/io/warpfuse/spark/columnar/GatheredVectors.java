@@ -34,12 +34,18 @@ public final class GatheredVectors {
         for (int column = 0; column < width; column++) {
             ColumnVector vector = batch.column(column);
             boolean copyable = vector.getClass() == OnHeapColumnVector.class
-                    ? storedKind(vector.dataType() instanceof ArrayType array ? array.elementType() : vector.dataType()).isPresent()
-                    : vector.getClass() == ConstantColumnVector.class && storedKind(vector.dataType()).isPresent();
+                    ? storedKind(vector.dataType() instanceof ArrayType array ? array.elementType() : vector.dataType())
+                            .isPresent()
+                    : vector.getClass() == ConstantColumnVector.class
+                            && storedKind(vector.dataType()).isPresent();
             ColumnVector target = vectors[column];
             boolean alike = rowCount == 0
-                    || (target != null && target.getClass() == vector.getClass() && target.dataType().equals(vector.dataType()));
-            if (!copyable || !alike || (rowCount > 0 && target instanceof ConstantColumnVector && !sameConstant(target, vector))) {
+                    || (target != null
+                            && target.getClass() == vector.getClass()
+                            && target.dataType().equals(vector.dataType()));
+            if (!copyable
+                    || !alike
+                    || (rowCount > 0 && target instanceof ConstantColumnVector && !sameConstant(target, vector))) {
                 return false;
             }
         }
@@ -92,7 +98,8 @@ public final class GatheredVectors {
     }
 
     private OnHeapColumnVector target(int column, DataType type) {
-        if (vectors[column] instanceof OnHeapColumnVector known && known.dataType().equals(type)) {
+        if (vectors[column] instanceof OnHeapColumnVector known
+                && known.dataType().equals(type)) {
             if (rowCount == 0) {
                 known.reset();
             }
@@ -108,7 +115,9 @@ public final class GatheredVectors {
     }
 
     private static @Nullable Object constantOf(ColumnVector vector) {
-        return vector.isNullAt(0) ? null : new ColumnarBatch(new ColumnVector[] {vector}, 1).getRow(0).get(0, vector.dataType());
+        return vector.isNullAt(0)
+                ? null
+                : new ColumnarBatch(new ColumnVector[] {vector}, 1).getRow(0).get(0, vector.dataType());
     }
 
     /** The reader clears its own when it closes, which can be before these rows are read. */

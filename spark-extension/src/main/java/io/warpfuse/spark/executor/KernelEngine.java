@@ -37,7 +37,12 @@ record KernelEngine(Device device, KernelEvaluators evaluators) implements Engin
                 .filter(name -> !name.isEmpty())
                 .map(Path::of);
         return new DeviceOptions(
-                ordinal, settings.libraryPath(), cache, settings.hostBytes(), settings.deviceBytes(), !settings.libraryPath().isEmpty());
+                ordinal,
+                settings.libraryPath(),
+                cache,
+                settings.hostBytes(),
+                settings.deviceBytes(),
+                !settings.libraryPath().isEmpty());
     }
 
     @Override

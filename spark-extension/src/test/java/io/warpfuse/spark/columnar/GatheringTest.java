@@ -54,11 +54,23 @@ class GatheringTest {
                     .option("parquet.enable.dictionary", dictionary)
                     .partitionBy("part", "half")
                     .parquet(path);
-            Column length = udf((UDF1<String, Integer>) text -> text == null ? -1 : text.length(), DataTypes.IntegerType).apply(col("text"));
-            Queries.compare(SMALL_BATCHES, session -> session.read()
-                            .schema(session.read().parquet(path).schema().add("missing", DataTypes.StringType))
-                            .parquet(path)
-                            .select(col("*"), twice(), length, expr("input_file_name()"), expr("input_file_block_length()")))
+            Column length = udf(
+                            (UDF1<String, Integer>) text -> text == null ? -1 : text.length(), DataTypes.IntegerType)
+                    .apply(col("text"));
+            Queries.compare(
+                            SMALL_BATCHES,
+                            session -> session.read()
+                                    .schema(session.read()
+                                            .parquet(path)
+                                            .schema()
+                                            .add("missing", DataTypes.StringType))
+                                    .parquet(path)
+                                    .select(
+                                            col("*"),
+                                            twice(),
+                                            length,
+                                            expr("input_file_name()"),
+                                            expr("input_file_block_length()")))
                     .assertRows(3000, 0);
         }
     }
@@ -68,15 +80,22 @@ class GatheringTest {
         String path = folder.resolve("data").toString();
         Queries.session(Map.of()).range(0, 50, 1, 1).write().parquet(path);
         try (Stream<Path> files = Files.list(Path.of(path))) {
-            assertThat(files.filter(file -> file.toString().endsWith(".parquet"))).hasSize(1);
+            assertThat(files.filter(file -> file.toString().endsWith(".parquet")))
+                    .hasSize(1);
         }
         // Spark reads the larger file first.
         Files.writeString(Path.of(path, "broken.parquet"), "not parquet");
         Queries.Outcome limited = Queries.compare(
-                SMALL_BATCHES, session -> session.read().schema("id long").parquet(path).select(twice()).limit(40));
+                SMALL_BATCHES,
+                session -> session.read()
+                        .schema("id long")
+                        .parquet(path)
+                        .select(twice())
+                        .limit(40));
         assertThat(limited.rows()).hasSize(40);
-        Queries.Outcome whole =
-                Queries.compare(SMALL_BATCHES, session -> session.read().schema("id long").parquet(path).select(twice()));
+        Queries.Outcome whole = Queries.compare(
+                SMALL_BATCHES,
+                session -> session.read().schema("id long").parquet(path).select(twice()));
         assertThat(whole.failure()).contains("not a Parquet file");
     }
 }

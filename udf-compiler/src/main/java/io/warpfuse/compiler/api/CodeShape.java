@@ -19,14 +19,17 @@ record CodeShape(List<JvmClass> classes) {
         for (int i = 0; i < objects.size(); i++) {
             for (JvmField field : fieldsOf(objects.get(i))) {
                 Object held = field.storage() == Storage.REFERENCE ? field.readReference(objects.get(i)) : null;
-                if (held != null && objects.size() < MOST_OBJECTS && isCode(JvmClass.of(held.getClass()))) objects.add(held);
+                if (held != null && objects.size() < MOST_OBJECTS && isCode(JvmClass.of(held.getClass())))
+                    objects.add(held);
             }
         }
-        return new CodeShape(objects.stream().map(object -> JvmClass.of(object.getClass())).toList());
+        return new CodeShape(
+                objects.stream().map(object -> JvmClass.of(object.getClass())).toList());
     }
 
     private static boolean isCode(JvmClass type) {
-        return type.isLambda() || !(type.isArray() || type.isPlatform() || type.name().startsWith("org/apache/spark/"));
+        return type.isLambda()
+                || !(type.isArray() || type.isPlatform() || type.name().startsWith("org/apache/spark/"));
     }
 
     private static List<JvmField> fieldsOf(Object object) {

@@ -37,9 +37,12 @@ public final class CompiledProgram {
     private CompiledProgram(Program program, int profileVersion, int generation) {
         this.profileVersion = profileVersion;
         this.generation = generation;
-        List<Value> instructions = program.graphs().stream().flatMap(Graph::instructions).toList();
+        List<Value> instructions =
+                program.graphs().stream().flatMap(Graph::instructions).toList();
         allocates = instructions.stream().anyMatch(Value::isAllocation);
-        approximates = instructions.stream().anyMatch(value -> value.op() == Op.ARITHMETIC && value.arithmetic().isApproximate());
+        approximates = instructions.stream()
+                .anyMatch(value ->
+                        value.op() == Op.ARITHMETIC && value.arithmetic().isApproximate());
         layout = new Layout(program);
         source = Emitter.emit(program, layout);
     }

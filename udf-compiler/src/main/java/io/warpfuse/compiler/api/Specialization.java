@@ -35,7 +35,10 @@ public final class Specialization {
     private static final ClassValue<Cache<CodeShape, Specialization>> KNOWN = new ClassValue<>() {
         @Override
         protected Cache<CodeShape, Specialization> computeValue(Class<?> type) {
-            return Caffeine.newBuilder().maximumSize(MOST_SHAPES).executor(Runnable::run).build();
+            return Caffeine.newBuilder()
+                    .maximumSize(MOST_SHAPES)
+                    .executor(Runnable::run)
+                    .build();
         }
     };
 

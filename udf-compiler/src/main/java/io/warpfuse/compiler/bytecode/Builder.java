@@ -61,7 +61,8 @@ public final class Builder {
 
     /** Calls exactly this method or, if {@code virtual}, whatever overrides it. */
     public Value invoke(JvmMethod target, boolean virtual, List<Value> arguments) {
-        boolean dispatched = virtual && target.canBeOverridden() && !target.owner().isLeaf();
+        boolean dispatched =
+                virtual && target.canBeOverridden() && !target.owner().isLeaf();
         return call(dispatched ? Op.CALL_VIRTUAL : Op.CALL, target, arguments);
     }
 

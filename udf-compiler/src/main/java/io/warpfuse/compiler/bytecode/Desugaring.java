@@ -102,12 +102,11 @@ final class Desugaring {
     }
 
     private void append(Type type) {
-        Type parameter =
-                switch (type.getSort()) {
-                    case Type.BYTE, Type.SHORT -> Type.INT_TYPE;
-                    case Type.ARRAY, Type.OBJECT -> type.equals(STRING) ? STRING : OBJECT;
-                    default -> type;
-                };
+        Type parameter = switch (type.getSort()) {
+            case Type.BYTE, Type.SHORT -> Type.INT_TYPE;
+            case Type.ARRAY, Type.OBJECT -> type.equals(STRING) ? STRING : OBJECT;
+            default -> type;
+        };
         code.invokeVirtual(BUILDER, new Method("append", BUILDER, new Type[] {parameter}));
     }
 

@@ -48,7 +48,8 @@ final class Joins {
         this.code = method.node();
         this.initialLocals = List.copyOf(initialLocals);
         try {
-            types = new Analyzer<>(new BasicInterpreter()).analyze(method.owner().name(), code);
+            types = new Analyzer<>(new BasicInterpreter())
+                    .analyze(method.owner().name(), code);
         } catch (AnalyzerException e) {
             throw new UnsupportedCodeException("cannot follow the bytecode of " + method, e);
         }

@@ -54,7 +54,9 @@ final class ObjectInstructions {
             case Opcodes.GETSTATIC -> frame.push(builder.add(Op.GET_STATIC, kind, field));
             case Opcodes.GETFIELD -> {
                 Value holder = builder.checkNotNull(frame.pop());
-                intrinsics.guardOf(field, builder.method()).ifPresent(guard -> builder.invoke(guard, false, List.of(holder)));
+                intrinsics
+                        .guardOf(field, builder.method())
+                        .ifPresent(guard -> builder.invoke(guard, false, List.of(holder)));
                 frame.push(builder.add(Op.GET_FIELD, kind, field, holder));
             }
             case Opcodes.PUTFIELD -> {

@@ -180,7 +180,8 @@ public final class Translator {
     private Value constant(Object value) {
         if (value instanceof String text) return Value.object(text.intern());
         if (value instanceof Type type && type.getSort() != Type.METHOD) {
-            return Value.object(builder.codeOwner().resolve(type.getInternalName()).requireLive());
+            return Value.object(
+                    builder.codeOwner().resolve(type.getInternalName()).requireLive());
         }
         if (value instanceof Integer number) return Value.constant(number);
         if (value instanceof Long number) return Value.constant(Kind.LONG, number);
@@ -194,13 +195,12 @@ public final class Translator {
         int opcode = jump.getOpcode();
         Value right = opcode >= IFNULL ? Value.object(null) : opcode <= IFLE ? Value.constant(0) : frame.pop();
         Value left = frame.pop();
-        Value condition =
-                switch (opcode) {
-                    case IFEQ, IFNE, IF_ICMPEQ, IF_ICMPNE -> builder.add(Arithmetic.EQUAL, left, right);
-                    case IFLT, IFGE, IF_ICMPLT, IF_ICMPGE -> builder.add(Arithmetic.LESS, left, right);
-                    case IFGT, IFLE, IF_ICMPGT, IF_ICMPLE -> builder.add(Arithmetic.LESS, right, left);
-                    default -> builder.add(Op.SAME, Kind.INT, null, left, right);
-                };
+        Value condition = switch (opcode) {
+            case IFEQ, IFNE, IF_ICMPEQ, IF_ICMPNE -> builder.add(Arithmetic.EQUAL, left, right);
+            case IFLT, IFGE, IF_ICMPLT, IF_ICMPGE -> builder.add(Arithmetic.LESS, left, right);
+            case IFGT, IFLE, IF_ICMPGT, IF_ICMPLE -> builder.add(Arithmetic.LESS, right, left);
+            default -> builder.add(Op.SAME, Kind.INT, null, left, right);
+        };
         boolean firstOfPair = (opcode - (opcode >= IFNULL ? IFNULL : IFEQ)) % 2 == 0;
         builder.leaveIf(condition, firstOfPair, edgeTo(jump.label));
     }

@@ -73,7 +73,8 @@ final class Unwinding {
                     block.end(Exit.jump(handled));
                     return;
                 }
-                Value matches = block.add(Op.INSTANCE_OF, Kind.INT, method.owner().resolve(handler.type), exception);
+                Value matches =
+                        block.add(Op.INSTANCE_OF, Kind.INT, method.owner().resolve(handler.type), exception);
                 block = block.continueUnless(matches, handled);
             }
             block.end(Exit.throwing(exception));

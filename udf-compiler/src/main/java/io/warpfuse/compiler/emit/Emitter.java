@@ -20,13 +20,18 @@ public final class Emitter {
         for (Graph graph : graphs) {
             graph.number();
             // The name helps in a profiler, and is all of the user's text that the source has.
-            names.put(graph.method(), "f" + names.size() + "_" + graph.method().name().replaceAll("[^A-Za-z0-9]", ""));
+            names.put(
+                    graph.method(),
+                    "f" + names.size() + "_" + graph.method().name().replaceAll("[^A-Za-z0-9]", ""));
         }
         Expressions expressions = new Expressions(layout, method -> Objects.requireNonNull(names.get(method)));
         StringBuilder source = new StringBuilder("#include \"row.cuh\"\n\n");
-        graphs.forEach(graph -> source.append(signature(graph, program, names, expressions)).append(";\n"));
+        graphs.forEach(graph ->
+                source.append(signature(graph, program, names, expressions)).append(";\n"));
         for (Graph graph : graphs) {
-            source.append('\n').append(signature(graph, program, names, expressions)).append(" {\n");
+            source.append('\n')
+                    .append(signature(graph, program, names, expressions))
+                    .append(" {\n");
             new FunctionWriter(graph, expressions, source).write();
             source.append("}\n");
         }
@@ -34,12 +39,14 @@ public final class Emitter {
     }
 
     /** What was worth inlining has been; left to itself, the linker would inline the rest at great cost. */
-    private static String signature(Graph graph, Program program, Map<JvmMethod, String> names, Expressions expressions) {
+    private static String signature(
+            Graph graph, Program program, Map<JvmMethod, String> names, Expressions expressions) {
         return (graph == program.root() ? "WF_FUNCTION " : "WF_OUTLINE ")
                 + Expressions.typeOf(graph.method().resultKind())
                 + " " + names.get(graph.method()) + "(Memory m"
                 + graph.entry().parameters().stream()
-                        .map(parameter -> ", " + Expressions.typeOf(parameter.kind()) + " " + expressions.operand(parameter))
+                        .map(parameter ->
+                                ", " + Expressions.typeOf(parameter.kind()) + " " + expressions.operand(parameter))
                         .collect(Collectors.joining())
                 + ")";
     }

@@ -57,7 +57,11 @@ final class Expressions {
                         : withMemory(name, value, layout.testOf(value.type()));
             case NEW -> withMemory(name, value, layout.recordOf(value.type()), layout.sizeOf(value.type()));
             case NEW_ARRAY ->
-                withMemory(name, value, layout.recordOf(value.type()), value.type().elementStorage().bytes());
+                withMemory(
+                        name,
+                        value,
+                        layout.recordOf(value.type()),
+                        value.type().elementStorage().bytes());
             case GET_STATIC, GET_FIELD, PUT_FIELD, PUT_CACHE ->
                 withMemory(name + stored(value.field().storage()), value, layout.offsetOf(value.field()));
             case ARRAY_LOAD, ARRAY_STORE -> withMemory(name + stored(value.storage()), value);

@@ -31,7 +31,8 @@ final class FunctionWriter {
         for (Block block : blocks) {
             if (block != graph.entry()) source.append('b').append(block.id()).append(":\n");
             for (Value value : block.instructions()) {
-                line((value.kind() == Kind.VOID ? "" : expressions.operand(value) + " = ") + expressions.of(value) + ";");
+                line((value.kind() == Kind.VOID ? "" : expressions.operand(value) + " = ") + expressions.of(value)
+                        + ";");
             }
             exit(block.exit());
         }
@@ -42,7 +43,8 @@ final class FunctionWriter {
         Map<Kind, List<String>> names = new EnumMap<>(Kind.class);
         Stream.concat(blocks.stream().skip(1).flatMap(block -> block.parameters().stream()), graph.instructions())
                 .filter(value -> value.kind() != Kind.VOID)
-                .forEach(value -> names.computeIfAbsent(value.kind(), unused -> new ArrayList<>()).add(expressions.operand(value)));
+                .forEach(value -> names.computeIfAbsent(value.kind(), unused -> new ArrayList<>())
+                        .add(expressions.operand(value)));
         names.forEach((kind, list) -> line(Expressions.typeOf(kind) + " " + String.join(", ", list) + ";"));
         if (graph.instructions().anyMatch(value -> value.op() == Op.TICK)) line("u32 ticks = 0;");
     }
@@ -62,7 +64,8 @@ final class FunctionWriter {
                 line("}");
             }
             case RETURN -> line("return " + operand + ";");
-            case THROW -> line("wf_raise(" + operand + "); return" + (graph.method().resultKind() == Kind.VOID ? ";" : " 0;"));
+            case THROW ->
+                line("wf_raise(" + operand + "); return" + (graph.method().resultKind() == Kind.VOID ? ";" : " 0;"));
             case BAIL -> line("wf_bail();");
         }
     }

@@ -28,10 +28,14 @@ final class Answers {
             Object given = frame.reference(input);
             Object live = given == null ? null : RowHeap.toLive(given);
             if (given != null && live == null) return Optional.empty();
-            arguments.add(input.kind() == Kind.REFERENCE ? Value.object(live) : Value.constant(input.kind(), frame.bits(input)));
+            arguments.add(
+                    input.kind() == Kind.REFERENCE
+                            ? Value.object(live)
+                            : Value.constant(input.kind(), frame.bits(input)));
         }
         for (Answer answer : site.answers()) {
-            if (IntStream.range(0, arguments.size()).allMatch(i -> matches(answer.arguments().get(i), arguments.get(i)))) {
+            if (IntStream.range(0, arguments.size())
+                    .allMatch(i -> matches(answer.arguments().get(i), arguments.get(i)))) {
                 return Optional.of(answer.result());
             }
         }
@@ -47,13 +51,15 @@ final class Answers {
 
     private static Optional<Value> ask(JvmMethod method, List<Value> arguments) {
         if (RememberedCalls.initializesArgument(method)) {
-            Operations.requireInitialized(JvmClass.of((Class<?>) Objects.requireNonNull(arguments.get(0).subject())));
+            Operations.requireInitialized(JvmClass.of(
+                    (Class<?>) Objects.requireNonNull(arguments.get(0).subject())));
         }
         List<@Nullable Object> live = new ArrayList<>();
         for (Value argument : arguments) {
-            live.add(argument.kind() == Kind.REFERENCE
-                    ? argument.subject()
-                    : Bits.box(method.parameterTypes().get(live.size()), argument.bits()));
+            live.add(
+                    argument.kind() == Kind.REFERENCE
+                            ? argument.subject()
+                            : Bits.box(method.parameterTypes().get(live.size()), argument.bits()));
         }
         try {
             Object result = method.invokeLive(live);

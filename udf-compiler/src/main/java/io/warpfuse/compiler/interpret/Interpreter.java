@@ -103,7 +103,8 @@ public final class Interpreter {
             Code code = codeOf(method);
             Activation frame = new Activation(code.valueCount());
             Block block = code.graph().entry();
-            for (int i = 0; i < arguments.size(); i++) frame.copy(block.parameters().get(i), caller, arguments.get(i));
+            for (int i = 0; i < arguments.size(); i++)
+                frame.copy(block.parameters().get(i), caller, arguments.get(i));
             while (true) {
                 runBlock(block, code, frame);
                 Exit exit = block.exit();
@@ -116,7 +117,8 @@ public final class Interpreter {
                                 .passing(method.describe(exit.bail().line()));
                     case RETURN, THROW -> {
                         if (exit.type() == Exit.Type.THROW) operations.raise(frame.reference(exit.operand()));
-                        else if (result != null && result.kind() != Kind.VOID) caller.copy(result, frame, exit.operand());
+                        else if (result != null && result.kind() != Kind.VOID)
+                            caller.copy(result, frame, exit.operand());
                         depth--;
                         return;
                     }
@@ -152,7 +154,8 @@ public final class Interpreter {
                 case CALL_VIRTUAL -> {
                     JvmClass receiver = RowHeap.classOf(frame.objectInput(value, 0));
                     // The verifier does not check a receiver against an interface.
-                    if (!receiver.isSubtypeOf(value.method().owner())) throw Stop.effect("calls " + value.method() + " on " + receiver);
+                    if (!receiver.isSubtypeOf(value.method().owner()))
+                        throw Stop.effect("calls " + value.method() + " on " + receiver);
                     profile.receive(code.profile().site(value), receiver);
                     invoke(receiver.select(value.method()), value.inputs(), frame, value);
                 }
@@ -169,7 +172,8 @@ public final class Interpreter {
                 profile.miss(site);
                 invoke(call.method(), call.inputs(), frame, call);
             } else {
-                throw Stop.effect("calls " + call.method() + " with arguments that are not constant, or that it rejects");
+                throw Stop.effect(
+                        "calls " + call.method() + " with arguments that are not constant, or that it rejects");
             }
         }
     }

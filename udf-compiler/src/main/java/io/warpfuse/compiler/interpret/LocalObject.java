@@ -9,7 +9,8 @@ sealed interface LocalObject {
 
     /** A field's value is at its slot in the one array or the other. */
     @SuppressWarnings("ArrayRecordComponent")
-    record Instance(JvmClass type, long[] primitives, @Nullable Object[] references) implements LocalObject {}
+    record Instance(
+            JvmClass type, long[] primitives, @Nullable Object[] references) implements LocalObject {}
 
     /** The elements are in a real array: of the same primitive, or of {@code Object}. */
     record Array(JvmClass type, Object elements) implements LocalObject {}

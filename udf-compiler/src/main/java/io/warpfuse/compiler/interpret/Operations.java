@@ -49,7 +49,8 @@ final class Operations {
     private long primitive(Value value, Activation frame) {
         return switch (value.op()) {
             case ARITHMETIC ->
-                value.arithmetic().apply(frame.bits(value.input(0)), value.inputCount() > 1 ? frame.bits(value.input(1)) : 0);
+                value.arithmetic()
+                        .apply(frame.bits(value.input(0)), value.inputCount() > 1 ? frame.bits(value.input(1)) : 0);
             case SAME -> Bits.of(frame.reference(value.input(0)) == frame.reference(value.input(1)));
             case HAS_CLASS -> Bits.of(RowHeap.classOf(frame.objectInput(value, 0)) == value.type());
             case INSTANCE_OF -> {
@@ -173,7 +174,10 @@ final class Operations {
 
     private static void put(Value value, Activation frame) {
         RowHeap.put(
-                frame.objectInput(value, 0), value.field(), frame.bits(value.input(1)), frame.reference(value.input(1)));
+                frame.objectInput(value, 0),
+                value.field(),
+                frame.bits(value.input(1)),
+                frame.reference(value.input(1)));
     }
 
     private static IllegalStateException unexpected(Value value) {

@@ -16,6 +16,9 @@ public record Outcome(RowStatus status, String reason, List<String> callPath) {
     /** The reason with its call path, for a log. */
     public String describe() {
         return reason
-                + callPath.stream().limit(SHOWN_FRAMES).map(frame -> "\n\tat " + frame).collect(Collectors.joining());
+                + callPath.stream()
+                        .limit(SHOWN_FRAMES)
+                        .map(frame -> "\n\tat " + frame)
+                        .collect(Collectors.joining());
     }
 }

@@ -40,7 +40,8 @@ final class RowHeap {
     LocalObject.Array allocateArray(JvmClass type, int length) {
         Storage storage = type.elementStorage();
         charge((long) length * storage.bytes());
-        Class<?> element = storage == Storage.REFERENCE ? Object.class : type.component().requireLive();
+        Class<?> element =
+                storage == Storage.REFERENCE ? Object.class : type.component().requireLive();
         return new LocalObject.Array(type, Array.newInstance(element, length));
     }
 
@@ -127,7 +128,10 @@ final class RowHeap {
         byte[] value = (byte[]) elementsOf(Objects.requireNonNull(getReference(local, STRING.field("value"))));
         return getBits(local, STRING.field("coder")) == 0
                 ? new String(value, StandardCharsets.ISO_8859_1)
-                : ByteBuffer.wrap(value).order(ByteOrder.nativeOrder()).asCharBuffer().toString();
+                : ByteBuffer.wrap(value)
+                        .order(ByteOrder.nativeOrder())
+                        .asCharBuffer()
+                        .toString();
     }
 
     private static Stop sharedArray() {

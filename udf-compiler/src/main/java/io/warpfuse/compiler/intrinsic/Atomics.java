@@ -34,7 +34,8 @@ final class Atomics {
         if (!builder.codeOwner().name().matches("(java|sun|jdk)/.*")) return Optional.empty();
         if (call.owner.equals("java/lang/invoke/VarHandle") && arguments.size() >= 2) {
             return constantOf(arguments.get(0))
-                    .flatMap(handle -> throughHandle(call, Objects.requireNonNull(handle.subject()), arguments, builder));
+                    .flatMap(handle ->
+                            throughHandle(call, Objects.requireNonNull(handle.subject()), arguments, builder));
         }
         if (call.owner.equals("jdk/internal/misc/Unsafe") && call.desc.startsWith("(Ljava/lang/Object;J")) {
             return constantOf(arguments.get(2))
@@ -48,7 +49,8 @@ final class Atomics {
             MethodInsnNode call, Object handle, List<Value> arguments, Builder builder) {
         JvmClass type = JvmClass.of(handle.getClass());
         if (type.name().endsWith("$FieldInstanceReadWrite")) {
-            Class<?> holder = (Class<?>) Objects.requireNonNull(type.field("receiverType").readReference(handle));
+            Class<?> holder =
+                    (Class<?>) Objects.requireNonNull(type.field("receiverType").readReference(handle));
             return fieldAt(JvmClass.of(holder), type.field("fieldOffset").readBits(handle))
                     .flatMap(field -> access(call, field, arguments.get(1), rest(arguments, 2), builder));
         }
@@ -76,7 +78,8 @@ final class Atomics {
         boolean adds = ADD.matcher(call.name).matches();
         boolean known = compares
                 || adds
-                || List.of(GET, SET, SWAP).stream().anyMatch(mode -> mode.matcher(call.name).matches());
+                || List.of(GET, SET, SWAP).stream()
+                        .anyMatch(mode -> mode.matcher(call.name).matches());
         if (!known
                 || field.storage().bytes() < 4
                 || kind == Kind.FLOAT

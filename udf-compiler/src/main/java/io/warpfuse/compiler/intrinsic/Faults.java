@@ -17,7 +17,8 @@ final class Faults {
 
     @Guards("java/lang/Throwable.detailMessage")
     static void requireMessage(Throwable exception) {
-        Machine.bailIf(messageOf(exception) == UNKNOWN_MESSAGE, "reads the message of an exception that the JVM raised");
+        Machine.bailIf(
+                messageOf(exception) == UNKNOWN_MESSAGE, "reads the message of an exception that the JVM raised");
     }
 
     @Replaces({

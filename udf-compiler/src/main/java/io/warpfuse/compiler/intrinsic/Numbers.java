@@ -46,7 +46,8 @@ final class Numbers {
                         && !builder.method().name().equals("copySign")
                         && !caller.name().startsWith("java/nio/"));
         if (hidden) return;
-        Value unordered = builder.add(number.kind() == Kind.FLOAT ? Arithmetic.FCMPG : Arithmetic.DCMPG, number, number);
+        Value unordered =
+                builder.add(number.kind() == Kind.FLOAT ? Arithmetic.FCMPG : Arithmetic.DCMPG, number, number);
         builder.bailIf(unordered, RowStatus.EFFECT, "reads the bits of a NaN");
     }
 

@@ -43,7 +43,9 @@ public final class RememberedCalls {
     private RememberedCalls() {}
 
     static boolean includes(String owner, String name, String descriptor) {
-        return owner.equals("java/lang/Class") ? OF_CLASS.contains(name) : OTHERS.contains(owner + "." + name + descriptor);
+        return owner.equals("java/lang/Class")
+                ? OF_CLASS.contains(name)
+                : OTHERS.contains(owner + "." + name + descriptor);
     }
 
     /** Whether the call initializes the class that is its first argument. */

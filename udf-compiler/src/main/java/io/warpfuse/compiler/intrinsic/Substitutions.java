@@ -74,14 +74,13 @@ public final class Substitutions implements Intrinsics {
 
     @Override
     public JvmMethod factoryOf(Fault fault) {
-        String name =
-                switch (fault) {
-                    case NULL_POINTER -> "nullPointer";
-                    case INDEX_OUT_OF_BOUNDS -> "indexOutOfBounds";
-                    case DIVISION_BY_ZERO -> "divisionByZero";
-                    case CLASS_CAST -> "classCast";
-                    case NEGATIVE_SIZE -> "negativeSize";
-                };
+        String name = switch (fault) {
+            case NULL_POINTER -> "nullPointer";
+            case INDEX_OUT_OF_BOUNDS -> "indexOutOfBounds";
+            case DIVISION_BY_ZERO -> "divisionByZero";
+            case CLASS_CAST -> "classCast";
+            case NEGATIVE_SIZE -> "negativeSize";
+        };
         return JvmClass.of(Faults.class).method(name, "()Ljava/lang/Throwable;");
     }
 
@@ -104,18 +103,23 @@ public final class Substitutions implements Intrinsics {
             MethodInsnNode direct = new MethodInsnNode(Opcodes.INVOKESTATIC, owner, call.name, call.desc);
             List<Value> rest = arguments.subList(1, arguments.size());
             return expand(direct, rest, builder)
-                    .or(() -> Optional.of(builder.invoke(JvmClass.of(KernelRow.class).method(call.name, call.desc), false, rest)));
+                    .or(() -> Optional.of(
+                            builder.invoke(JvmClass.of(KernelRow.class).method(call.name, call.desc), false, rest)));
         }
         String key = call.owner + "." + call.name + call.desc;
         Kind result = Kind.of(Type.getReturnType(call.desc));
         Performs performs = operations.get(key);
         if (performs != null) {
-            return Optional.of(builder.add(performs.value(), result, performs.on().length == 0 ? null : performs.on()[0], arguments));
+            return Optional.of(builder.add(
+                    performs.value(), result, performs.on().length == 0 ? null : performs.on()[0], arguments));
         }
         Original original = originals.get(key);
         if (original != null) return Optional.of(useOriginal(original, arguments, builder));
         if (call.owner.equals(Type.getInternalName(Machine.class))) {
-            builder.bailIf(arguments.get(0), RowStatus.EFFECT, String.valueOf(arguments.get(1).subject()));
+            builder.bailIf(
+                    arguments.get(0),
+                    RowStatus.EFFECT,
+                    String.valueOf(arguments.get(1).subject()));
             return Optional.of(Value.zero(Kind.VOID));
         }
         if (RememberedCalls.includes(call.owner, call.name, call.desc)) {

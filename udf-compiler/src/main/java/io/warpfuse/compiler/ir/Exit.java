@@ -110,7 +110,8 @@ public final class Exit {
     Exit map(UnaryOperator<Value> values, UnaryOperator<Block> blocks) {
         List<Edge> mapped = edges.stream()
                 .map(edge -> new Edge(
-                        blocks.apply(edge.target()), edge.arguments().stream().map(values).toList()))
+                        blocks.apply(edge.target()),
+                        edge.arguments().stream().map(values).toList()))
                 .toList();
         return new Exit(type, operand == null ? null : values.apply(operand()), mapped, keys, bail);
     }

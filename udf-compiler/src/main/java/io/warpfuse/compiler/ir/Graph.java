@@ -72,7 +72,8 @@ public final class Graph {
         List<List<Incoming>> incoming = new ArrayList<>();
         blocks.forEach(unused -> incoming.add(new ArrayList<>(2)));
         for (Block block : blocks) {
-            for (Edge edge : block.exit().edges()) incoming.get(edge.target().id()).add(new Incoming(block, edge));
+            for (Edge edge : block.exit().edges())
+                incoming.get(edge.target().id()).add(new Incoming(block, edge));
         }
         return incoming;
     }
@@ -99,7 +100,8 @@ public final class Graph {
     /** A measure of how much code this becomes. */
     public int size() {
         return blocks().stream()
-                .mapToInt(block -> block.instructions().size() + block.exit().edges().size() / 2)
+                .mapToInt(block ->
+                        block.instructions().size() + block.exit().edges().size() / 2)
                 .sum();
     }
 
@@ -108,7 +110,8 @@ public final class Graph {
         List<Block> blocks = blocks();
         Map<Block, Block> newBlocks = new HashMap<>();
         Map<Value, Value> newValues = new HashMap<>();
-        UnaryOperator<Value> values = value -> value.isConstant() ? value : Objects.requireNonNull(newValues.get(value));
+        UnaryOperator<Value> values =
+                value -> value.isConstant() ? value : Objects.requireNonNull(newValues.get(value));
         UnaryOperator<Block> targets = block -> Objects.requireNonNull(newBlocks.get(block));
         for (Block block : blocks) {
             Block copy = new Block();

@@ -18,8 +18,13 @@ final class Printer {
             List<String> parameters = block.parameters().stream()
                     .map(parameter -> name(parameter) + ": " + lower(parameter.kind()))
                     .toList();
-            text.append("b").append(block.id()).append(parenthesized(parameters)).append(":\n");
-            block.instructions().forEach(value -> text.append("  ").append(instruction(value)).append('\n'));
+            text.append("b")
+                    .append(block.id())
+                    .append(parenthesized(parameters))
+                    .append(":\n");
+            block.instructions()
+                    .forEach(value ->
+                            text.append("  ").append(instruction(value)).append('\n'));
             text.append("  ").append(exit(block.exit())).append('\n');
         }
         return text.toString();
@@ -41,7 +46,8 @@ final class Printer {
         if (!exit.keys().isEmpty()) words.add(exit.keys().toString());
         if (exit.type() == Exit.Type.BAIL) words.add(lower(exit.bail().status()));
         for (Edge edge : exit.edges()) {
-            words.add("b" + edge.target().id() + parenthesized(edge.arguments().stream().map(Printer::name).toList()));
+            words.add("b" + edge.target().id()
+                    + parenthesized(edge.arguments().stream().map(Printer::name).toList()));
         }
         return String.join(" ", words);
     }

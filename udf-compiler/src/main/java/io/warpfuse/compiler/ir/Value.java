@@ -128,7 +128,11 @@ public final class Value {
     /** Whether both are known to be the same value. */
     public boolean isSameAs(Value other) {
         return this == other
-                || (isConstant() && other.isConstant() && kind == other.kind && bits == other.bits && subject == other.subject);
+                || (isConstant()
+                        && other.isConstant()
+                        && kind == other.kind
+                        && bits == other.bits
+                        && subject == other.subject);
     }
 
     /** The class of the object, where its definition shows that it is one and which. */
@@ -146,7 +150,11 @@ public final class Value {
     }
 
     public boolean isNeverNull() {
-        return isAllocation() || op == Op.BOX || op == Op.CAUGHT || op == Op.GET_CLASS || (isConstant() && subject != null);
+        return isAllocation()
+                || op == Op.BOX
+                || op == Op.CAUGHT
+                || op == Op.GET_CLASS
+                || (isConstant() && subject != null);
     }
 
     public long bits() {

@@ -47,7 +47,10 @@ public final class HeapImage {
     /** If this image, while its witness holds, is also one of another task's function: a witness of the rest. */
     public Optional<Witness> adoptFor(Object otherFunction) {
         if (layout.uses(Op.IDENTITY_HASH) && otherFunction != function) return Optional.empty();
-        return new Likeness(layout::fieldsOf, live -> addresses.getOrDefault(live, 0) >= privateStart, addresses::containsKey)
+        return new Likeness(
+                        layout::fieldsOf,
+                        live -> addresses.getOrDefault(live, 0) >= privateStart,
+                        addresses::containsKey)
                 .compare(function, otherFunction);
     }
 }

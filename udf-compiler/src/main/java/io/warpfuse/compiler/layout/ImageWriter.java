@@ -46,7 +46,8 @@ final class ImageWriter {
             open.add(new Placed(constant, layout.addressOf(constant), false));
         }
         layout.usage().classes.forEach(this::describe);
-        for (JvmField field : layout.usage().statics) writeField(null, new Member(field, layout.offsetOf(field), false), 0);
+        for (JvmField field : layout.usage().statics)
+            writeField(null, new Member(field, layout.offsetOf(field), false), 0);
         drain();
         int privateStart = end;
         putInt(Layout.FUNCTION_SLOT, place(function, false));
@@ -59,7 +60,8 @@ final class ImageWriter {
             Object live = next.live();
             Described type = describe(JvmClass.of(live.getClass()));
             putInt(next.address(), type.record());
-            if (layout.uses(Op.IDENTITY_HASH)) putInt(next.address() + Layout.IDENTITY_HASH, System.identityHashCode(live));
+            if (layout.uses(Op.IDENTITY_HASH))
+                putInt(next.address() + Layout.IDENTITY_HASH, System.identityHashCode(live));
             if (live.getClass().isArray()) writeArray(next.frozen() ? live : witness.elements(live), next.address());
             if (live instanceof String) fillHashCache(live);
             for (Member member : type.members()) writeField(live, member, next.address());
@@ -111,12 +113,16 @@ final class ImageWriter {
         if (known != null) return known;
         int record = layout.usage().classes.contains(type) ? layout.recordOf(type) : reserve(layout.recordBytes());
         boolean ofReferences = type.isArray() && type.elementStorage() == Storage.REFERENCE;
-        putInt(record + Layout.CLASS_SIZE, type.isArray() ? type.elementStorage().bytes() : layout.sizeOf(type));
+        putInt(
+                record + Layout.CLASS_SIZE,
+                type.isArray() ? type.elementStorage().bytes() : layout.sizeOf(type));
         putInt(record + Layout.CLASS_SORT, ofReferences ? 2 : type.isArray() ? 1 : 0);
         putInt(record + Layout.CLASS_ELEMENT_TEST, ofReferences ? layout.testOf(type.component()) : Layout.NEVER);
-        if (layout.uses(Op.GET_CLASS) && !type.isLambda()) putInt(record + Layout.CLASS_MIRROR, place(type.requireLive(), false));
+        if (layout.uses(Op.GET_CLASS) && !type.isLambda())
+            putInt(record + Layout.CLASS_MIRROR, place(type.requireLive(), false));
         layout.tests().forEach((tested, bit) -> {
-            if (type.isSubtypeOf(tested)) bytes[record + Layout.CLASS_TESTS + bit / Byte.SIZE] |= (byte) (1 << (bit % Byte.SIZE));
+            if (type.isSubtypeOf(tested))
+                bytes[record + Layout.CLASS_TESTS + bit / Byte.SIZE] |= (byte) (1 << (bit % Byte.SIZE));
         });
         List<Member> members = layout.fieldsOf(type).stream()
                 .map(field -> new Member(field, layout.offsetOf(field), Witness.holdsFrozenArray(field)))

@@ -132,7 +132,8 @@ public final class Layout {
     long sizeOf(Object live) {
         JvmClass type = JvmClass.of(live.getClass());
         return type.isArray()
-                ? wholeWords(ARRAY_ELEMENTS + (long) Array.getLength(live) * type.elementStorage().bytes())
+                ? wholeWords(ARRAY_ELEMENTS
+                        + (long) Array.getLength(live) * type.elementStorage().bytes())
                 : sizeOf(type);
     }
 

@@ -34,7 +34,8 @@ final class Usage {
         });
         constants.forEach(constant -> classes.add(JvmClass.of(constant.getClass())));
         // A row may store into an array that it made, or into its copy of one that it cast.
-        for (JvmClass type : Stream.concat(classes.stream(), testedTypes.stream()).toList()) {
+        for (JvmClass type :
+                Stream.concat(classes.stream(), testedTypes.stream()).toList()) {
             if (type.isArray() && !type.component().requireLive().isPrimitive()) testedTypes.add(type.component());
         }
     }

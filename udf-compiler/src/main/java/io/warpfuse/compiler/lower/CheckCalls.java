@@ -18,7 +18,8 @@ final class CheckCalls {
 
     static void run(Program program) {
         Set<JvmMethod> throwing = program.graphs().stream()
-                .filter(graph -> graph.blocks().stream().anyMatch(block -> block.exit().type() == Exit.Type.THROW))
+                .filter(graph ->
+                        graph.blocks().stream().anyMatch(block -> block.exit().type() == Exit.Type.THROW))
                 .map(Graph::method)
                 .collect(Collectors.toSet());
         for (Graph graph : program.graphs()) {

@@ -24,7 +24,8 @@ final class DropUnreadFields {
         boolean changed = false;
         for (Graph graph : graphs) {
             for (Block block : graph.blocks()) {
-                changed |= block.instructions().removeIf(value -> hasNoEffect(value, graph) && !read.contains(value.field()));
+                changed |= block.instructions()
+                        .removeIf(value -> hasNoEffect(value, graph) && !read.contains(value.field()));
             }
         }
         return changed;
@@ -36,6 +37,7 @@ final class DropUnreadFields {
 
     private static boolean isBeingMade(Value object, Graph graph) {
         return object.isAllocation()
-                || (graph.method().name().equals("<init>") && object == graph.entry().parameters().get(0));
+                || (graph.method().name().equals("<init>")
+                        && object == graph.entry().parameters().get(0));
     }
 }

@@ -47,11 +47,17 @@ final class ExpandBoxes {
         Object[] cache = (Object[]) Objects.requireNonNull(holder.field("cache").readReference(null));
         Block block = gap.before();
         Value wide = primitive.kind() == Kind.LONG ? primitive : block.add(Arithmetic.I2L, primitive);
-        Value index = block.add(Arithmetic.LSUB, wide, Value.constant(Kind.LONG, boxing.field().readBits(cache[0])));
+        Value index = block.add(
+                Arithmetic.LSUB, wide, Value.constant(Kind.LONG, boxing.field().readBits(cache[0])));
         Block cached = new Block();
         Value shared = cached.add(
-                Op.ARRAY_LOAD, Kind.REFERENCE, Storage.REFERENCE, Value.object(cache), cached.add(Arithmetic.L2I, index));
+                Op.ARRAY_LOAD,
+                Kind.REFERENCE,
+                Storage.REFERENCE,
+                Value.object(cache),
+                cached.add(Arithmetic.L2I, index));
         cached.end(Exit.jump(gap.rejoin(shared)));
-        return block.continueUnless(block.add(Arithmetic.BELOW, index, Value.constant(Kind.LONG, cache.length)), Edge.to(cached));
+        return block.continueUnless(
+                block.add(Arithmetic.BELOW, index, Value.constant(Kind.LONG, cache.length)), Edge.to(cached));
     }
 }

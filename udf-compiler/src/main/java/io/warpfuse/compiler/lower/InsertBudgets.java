@@ -29,7 +29,8 @@ final class InsertBudgets {
         List<Block> blocks = graph.blocks();
         List<List<Graph.Incoming>> incoming = Graph.incoming(blocks);
         List<Block> headers = blocks.stream()
-                .filter(block -> incoming.get(block.id()).stream().anyMatch(edge -> edge.source().id() >= block.id()))
+                .filter(block -> incoming.get(block.id()).stream()
+                        .anyMatch(edge -> edge.source().id() >= block.id()))
                 .toList();
         if (headers.isEmpty()) return;
         headers.forEach(header -> header.instructions().add(0, marker(Op.TICK)));

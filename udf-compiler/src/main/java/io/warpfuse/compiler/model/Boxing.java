@@ -27,7 +27,8 @@ public enum Boxing {
     /** The boxing that has {@code type} as its box or as its primitive. */
     public static Optional<Boxing> of(Type type) {
         return Arrays.stream(values())
-                .filter(boxing -> boxing.primitive.equals(type) || boxing.boxType().equals(type))
+                .filter(boxing ->
+                        boxing.primitive.equals(type) || boxing.boxType().equals(type))
                 .findFirst();
     }
 

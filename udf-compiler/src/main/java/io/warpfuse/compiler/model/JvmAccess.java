@@ -45,7 +45,8 @@ public final class JvmAccess {
 
     static MethodHandle staticGetter(Class<?> owner, String name, String descriptor) {
         try {
-            return TRUSTED.findStaticGetter(owner, name, typeOf(owner, "()" + descriptor).returnType());
+            return TRUSTED.findStaticGetter(
+                    owner, name, typeOf(owner, "()" + descriptor).returnType());
         } catch (ReflectiveOperationException e) {
             throw new UnsupportedCodeException("cannot read " + owner.getName() + "." + name, e);
         }
@@ -85,7 +86,8 @@ public final class JvmAccess {
         } catch (VirtualMachineError e) {
             throw e;
         } catch (Throwable e) {
-            throw new UnsupportedCodeException("a call to the JVM threw " + e.getClass().getName(), e);
+            throw new UnsupportedCodeException(
+                    "a call to the JVM threw " + e.getClass().getName(), e);
         }
     }
 

@@ -51,7 +51,11 @@ public final class JvmClass {
     }
 
     JvmClass(JvmClass host, ClassNode lambda) {
-        this(lambda.name, Object.class, lambda.interfaces.stream().map(host::resolve).toList(), host);
+        this(
+                lambda.name,
+                Object.class,
+                lambda.interfaces.stream().map(host::resolve).toList(),
+                host);
         this.members = new Members(this, lambda);
         this.initialized = true;
     }
@@ -81,7 +85,8 @@ public final class JvmClass {
         if (internalName.equals(name)) return this;
         if (lambdaHost != null) return lambdaHost.resolve(internalName);
         try {
-            return of(Class.forName(internalName.replace('/', '.'), false, requireLive().getClassLoader()));
+            return of(Class.forName(
+                    internalName.replace('/', '.'), false, requireLive().getClassLoader()));
         } catch (ClassNotFoundException | LinkageError e) {
             throw new UnsupportedCodeException("cannot load " + internalName.replace('/', '.'), e);
         }
@@ -120,7 +125,9 @@ public final class JvmClass {
 
     /** Whether nothing else is an instance of this type. */
     public boolean isLeaf() {
-        return isArray() ? component().isLeaf() : isLambda() || Modifier.isFinal(requireLive().getModifiers());
+        return isArray()
+                ? component().isLeaf()
+                : isLambda() || Modifier.isFinal(requireLive().getModifiers());
     }
 
     public boolean hasFinalizer() {

@@ -38,7 +38,8 @@ public final class LambdaClasses {
                     .toList();
             // A lambda's pool also has the methods that it boxes with, and a serializable one's has its exact type.
             sites = prefer(sites, site -> !convertsPrimitives(site));
-            sites = prefer(sites, site -> pool.texts().contains(site.instantiated().getDescriptor()));
+            sites = prefer(
+                    sites, site -> pool.texts().contains(site.instantiated().getDescriptor()));
             if (sites.size() != 1) return Optional.empty();
             JvmClass model = classOf(host, sites.get(0));
             model.adoptLive(type);
@@ -51,7 +52,8 @@ public final class LambdaClasses {
     private static boolean convertsPrimitives(LambdaSite site) {
         String name = site.target().getName();
         String owner = site.target().getOwner();
-        boolean ofBox = owner.equals("java/lang/Number") || Boxing.of(Type.getObjectType(owner)).isPresent();
+        boolean ofBox = owner.equals("java/lang/Number")
+                || Boxing.of(Type.getObjectType(owner)).isPresent();
         return owner.equals("java/lang/Object") && name.equals("<init>")
                 || (ofBox && (name.equals("valueOf") || name.endsWith("Value")));
     }
@@ -64,13 +66,15 @@ public final class LambdaClasses {
     private static boolean fits(JvmClass host, LambdaSite site, Class<?> type) {
         List<Type> fields = Arrays.stream(type.getDeclaredFields())
                 .filter(field -> field.getName().startsWith("arg$"))
-                .sorted(Comparator.comparing(field -> Integer.valueOf(field.getName().substring(4))))
+                .sorted(Comparator.comparing(
+                        field -> Integer.valueOf(field.getName().substring(4))))
                 .map(field -> Type.getType(field.getType()))
                 .toList();
         // A deserialized lambda may declare a captured receiver as one of its supertypes.
         return storages(fields).equals(storages(site.captured()))
                 && closure(Arrays.stream(type.getInterfaces()).map(JvmClass::of).toList())
-                        .equals(closure(site.interfaces().stream().map(host::resolve).toList()));
+                        .equals(closure(
+                                site.interfaces().stream().map(host::resolve).toList()));
     }
 
     private static List<Storage> storages(List<Type> types) {
@@ -89,14 +93,16 @@ public final class LambdaClasses {
     }
 
     private static List<LambdaSite> sitesOf(JvmClass host) {
-        return host.attachment(Sites.class, Sites.class, unused -> findSites(host)).all();
+        return host.attachment(Sites.class, Sites.class, unused -> findSites(host))
+                .all();
     }
 
     private static Sites findSites(JvmClass host) {
         List<LambdaSite> sites = new ArrayList<>();
         for (JvmMethod method : host.declaredMethods()) {
             for (AbstractInsnNode instruction : method.node().instructions) {
-                if (instruction instanceof InvokeDynamicInsnNode call) LambdaSite.of(call).ifPresent(sites::add);
+                if (instruction instanceof InvokeDynamicInsnNode call)
+                    LambdaSite.of(call).ifPresent(sites::add);
             }
         }
         return new Sites(sites.stream().distinct().toList());

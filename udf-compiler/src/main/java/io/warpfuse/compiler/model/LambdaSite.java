@@ -27,7 +27,8 @@ record LambdaSite(
     static Optional<LambdaSite> of(InvokeDynamicInsnNode call) {
         if (!call.bsm.getOwner().equals("java/lang/invoke/LambdaMetafactory")) return Optional.empty();
         Iterator<Object> arguments = Arrays.asList(call.bsmArgs).iterator();
-        List<String> interfaces = new ArrayList<>(List.of(Type.getReturnType(call.desc).getInternalName()));
+        List<String> interfaces =
+                new ArrayList<>(List.of(Type.getReturnType(call.desc).getInternalName()));
         List<Type> descriptors = new ArrayList<>(List.of((Type) arguments.next()));
         Handle target = (Handle) arguments.next();
         Type instantiated = (Type) arguments.next();

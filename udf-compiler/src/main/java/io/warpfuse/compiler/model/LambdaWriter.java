@@ -29,7 +29,8 @@ final class LambdaWriter {
     }
 
     private static MethodNode forwarder(ClassNode owner, LambdaSite site, Type descriptor) {
-        MethodNode method = new MethodNode(Opcodes.ACC_PUBLIC, site.methodName(), descriptor.getDescriptor(), null, null);
+        MethodNode method =
+                new MethodNode(Opcodes.ACC_PUBLIC, site.methodName(), descriptor.getDescriptor(), null, null);
         GeneratorAdapter code = new GeneratorAdapter(method, method.access, method.name, method.desc);
         Handle target = site.target();
         Type targetOwner = Type.getObjectType(target.getOwner());
@@ -53,7 +54,8 @@ final class LambdaWriter {
             convert(code, given[i], declared);
             convert(code, declared, wanted.get(owner.fields.size() + i));
         }
-        code.visitMethodInsn(opcode(target), target.getOwner(), target.getName(), target.getDesc(), target.isInterface());
+        code.visitMethodInsn(
+                opcode(target), target.getOwner(), target.getName(), target.getDesc(), target.isInterface());
         if (descriptor.getReturnType().getSort() != Type.VOID) convert(code, returned, descriptor.getReturnType());
         code.returnValue();
         method.maxLocals = descriptor.getArgumentsAndReturnSizes() >> 2;

@@ -17,7 +17,8 @@ final class Resolution {
 
     private static @Nullable JvmField findField(JvmClass type, String name, @Nullable String descriptor) {
         for (JvmField field : type.declaredFields()) {
-            if (field.name().equals(name) && (descriptor == null || field.descriptor().equals(descriptor))) {
+            if (field.name().equals(name)
+                    && (descriptor == null || field.descriptor().equals(descriptor))) {
                 return field;
             }
         }
@@ -68,7 +69,9 @@ final class Resolution {
 
     private static boolean samePackage(JvmClass first, JvmClass second) {
         return first.requireLive().getClassLoader() == second.requireLive().getClassLoader()
-                && first.requireLive().getPackageName().equals(second.requireLive().getPackageName());
+                && first.requireLive()
+                        .getPackageName()
+                        .equals(second.requireLive().getPackageName());
     }
 
     private static List<JvmMethod> mostSpecific(JvmClass type, String name, String descriptor) {
@@ -79,13 +82,14 @@ final class Resolution {
                 .filter(method -> !method.has(Opcodes.ACC_PRIVATE | Opcodes.ACC_STATIC))
                 .toList();
         return all.stream()
-                .filter(method ->
-                        all.stream().noneMatch(other -> other != method && other.owner().isSubtypeOf(method.owner())))
+                .filter(method -> all.stream()
+                        .noneMatch(other -> other != method && other.owner().isSubtypeOf(method.owner())))
                 .toList();
     }
 
     private static JvmMethod soleDefault(JvmClass type, List<JvmMethod> candidates) {
-        List<JvmMethod> defaults = candidates.stream().filter(JvmMethod::hasCode).toList();
+        List<JvmMethod> defaults =
+                candidates.stream().filter(JvmMethod::hasCode).toList();
         if (defaults.size() != 1) throw new UnsupportedCodeException(type + " does not inherit one of " + candidates);
         return defaults.get(0);
     }

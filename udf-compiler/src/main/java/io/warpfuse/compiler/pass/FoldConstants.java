@@ -60,7 +60,8 @@ final class FoldConstants implements Pass {
                         : exact == null ? null : Value.constant(exact.isSubtypeOf(value.type()));
             case GET_CLASS -> exact == null || exact.isLambda() ? null : Value.object(exact.requireLive());
             case ARRAY_LENGTH -> length(first, exact);
-            case GET_FIELD -> exact != null && exact.isSubtypeOf(value.field().owner()) ? field(first, value.field()) : null;
+            case GET_FIELD ->
+                exact != null && exact.isSubtypeOf(value.field().owner()) ? field(first, value.field()) : null;
             case REQUIRE_STORABLE -> isStorable(exact, value.input(1)) ? NOTHING : null;
             case CALL ->
                 value.method() == RememberedCalls.TEXT_EQUALITY && first.subject() instanceof String text

@@ -103,7 +103,8 @@ public final class Optimizer {
         return call.inputs().stream().anyMatch(Optimizer::mayVanish)
                 || callee.blocks().stream()
                         .map(block -> block.exit())
-                        .anyMatch(exit -> exit.type() == Exit.Type.RETURN && exit.hasOperand() && mayVanish(exit.operand()));
+                        .anyMatch(exit ->
+                                exit.type() == Exit.Type.RETURN && exit.hasOperand() && mayVanish(exit.operand()));
     }
 
     /** Text is handed to too many large methods to be kept out of the heap. */
@@ -131,7 +132,8 @@ public final class Optimizer {
         for (Graph graph : program.graphs()) {
             int[] size = {graph.size()};
             Inline inline = new Inline(program, (call, callee) -> {
-                boolean sole = calls.getOrDefault(callee, 0) == 1 && !(recursive.contains(callee) && recursive.contains(graph) && callee.size() > MODEST);
+                boolean sole = calls.getOrDefault(callee, 0) == 1
+                        && !(recursive.contains(callee) && recursive.contains(graph) && callee.size() > MODEST);
                 boolean take = flatten || (sole && size[0] + callee.size() <= FULL);
                 if (take) size[0] += callee.size();
                 return take;

@@ -21,12 +21,14 @@ final class RemoveDeadCatches {
         for (boolean grew = true; grew; ) {
             grew = false;
             for (Graph graph : graphs) {
-                if (!throwing.contains(graph.method()) && reachesThrow(graph, throwing)) grew = throwing.add(graph.method());
+                if (!throwing.contains(graph.method()) && reachesThrow(graph, throwing))
+                    grew = throwing.add(graph.method());
             }
         }
         for (Graph graph : graphs) {
             for (Block block : graph.blocks()) {
-                if (catchesNothing(block, throwing)) block.end(Exit.jump(block.exit().edge(0)));
+                if (catchesNothing(block, throwing))
+                    block.end(Exit.jump(block.exit().edge(0)));
             }
         }
     }
@@ -47,6 +49,8 @@ final class RemoveDeadCatches {
 
     private static boolean catchesNothing(Block block, Set<JvmMethod> throwing) {
         return block.exit().type() == Exit.Type.CATCH
-                && !throwing.contains(block.instructions().get(block.instructions().size() - 1).method());
+                && !throwing.contains(block.instructions()
+                        .get(block.instructions().size() - 1)
+                        .method());
     }
 }

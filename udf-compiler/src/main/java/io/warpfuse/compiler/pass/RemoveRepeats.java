@@ -99,7 +99,9 @@ final class RemoveRepeats implements Pass {
             if (!isTest(value)) return null;
             Value object = value.input(0);
             boolean nullTest = value.op() == Op.SAME && value.input(1).isNull();
-            if (nullTest && !graph.method().isStatic() && object == graph.entry().parameters().get(0)) {
+            if (nullTest
+                    && !graph.method().isStatic()
+                    && object == graph.entry().parameters().get(0)) {
                 return Value.constant(false);
             }
             for (Fact fact : facts.getOrDefault(object, List.of())) {
@@ -107,7 +109,8 @@ final class RemoveRepeats implements Pass {
                 Value test = fact.condition();
                 if (nullTest) return Value.constant(false);
                 if (value.op() == Op.INSTANCE_OF && test.type().isSubtypeOf(value.type())) return Value.constant(true);
-                if (value.op() != Op.SAME && (test.op() == Op.HAS_CLASS || test.type().isLeaf())) {
+                if (value.op() != Op.SAME
+                        && (test.op() == Op.HAS_CLASS || test.type().isLeaf())) {
                     return Value.constant(test.type() == value.type());
                 }
             }

@@ -62,7 +62,8 @@ final class ScalarReplace implements Pass {
         }
         merged.forEach((block, live) -> {
             for (Graph.Incoming edge : incoming.get(block.id())) {
-                live.forEach(slot -> edge.edge().addArgument(valueOf(slot, atExit.get(edge.source().id()))));
+                live.forEach(slot -> edge.edge()
+                        .addArgument(valueOf(slot, atExit.get(edge.source().id()))));
             }
         });
         return true;

@@ -51,7 +51,9 @@ final class SimplifyFlow implements Pass {
             for (Edge edge : block.exit().edges()) {
                 Block target = edge.target();
                 if (onlyJumps(target) && !onlyJumps(target.exit().edge(0).target())) {
-                    edge.redirect(target.exit().edge(0).target(), target.exit().edge(0).arguments());
+                    edge.redirect(
+                            target.exit().edge(0).target(),
+                            target.exit().edge(0).arguments());
                     changed = true;
                 }
             }
@@ -60,7 +62,9 @@ final class SimplifyFlow implements Pass {
     }
 
     private static boolean onlyJumps(Block block) {
-        return block.parameters().isEmpty() && block.instructions().isEmpty() && block.exit().type() == Exit.Type.JUMP;
+        return block.parameters().isEmpty()
+                && block.instructions().isEmpty()
+                && block.exit().type() == Exit.Type.JUMP;
     }
 
     private static boolean joinRuns(Graph graph) {

@@ -104,7 +104,8 @@ final class SplitMerges implements Pass {
                     && web.parameters().stream().anyMatch(inspections::containsKey)
                     && web.sources().stream().anyMatch(source -> !source.isConstant())
                     && web.sources().stream()
-                            .allMatch(source -> isImmutable(source) || (source.op() == Op.NEW && !escaping.contains(source)));
+                            .allMatch(source ->
+                                    isImmutable(source) || (source.op() == Op.NEW && !escaping.contains(source)));
         }
 
         private void split(Web web, Map<Edge, Block> bridges) {
@@ -113,7 +114,9 @@ final class SplitMerges implements Pass {
             while (!open.isEmpty()) {
                 Value question = open.get(0);
                 Map<Value, Value> answers = mergeAnswers(web, question, bridges);
-                List<Value> alike = open.stream().filter(other -> asksTheSame(question, other)).toList();
+                List<Value> alike = open.stream()
+                        .filter(other -> asksTheSame(question, other))
+                        .toList();
                 alike.forEach(asked -> asked.replaceWith(Objects.requireNonNull(answers.get(inspected(asked)))));
                 open.removeAll(alike);
             }
@@ -122,7 +125,9 @@ final class SplitMerges implements Pass {
         /** Gives each parameter of the web a twin that holds the answer for its object. */
         private Map<Value, Value> mergeAnswers(Web web, Value question, Map<Edge, Block> bridges) {
             Map<Value, Value> answers = new HashMap<>();
-            web.parameters().forEach(parameter -> answers.put(parameter, homeOf(parameter).addParameter(question.kind())));
+            web.parameters()
+                    .forEach(parameter ->
+                            answers.put(parameter, homeOf(parameter).addParameter(question.kind())));
             for (Value parameter : web.parameters()) {
                 int index = homeOf(parameter).parameters().indexOf(parameter);
                 for (Graph.Incoming original : incoming.get(homeOf(parameter).id())) {
@@ -140,8 +145,9 @@ final class SplitMerges implements Pass {
         private static Value ask(Value question, Value source, Block block) {
             JvmClass exact = source.exactClass();
             if (question.op() == Op.SAME) return block.addSame(source, constantOf(question));
-            boolean meaningless =
-                    exact == null || (question.op() == Op.GET_FIELD && !exact.isSubtypeOf(question.field().owner()));
+            boolean meaningless = exact == null
+                    || (question.op() == Op.GET_FIELD
+                            && !exact.isSubtypeOf(question.field().owner()));
             return meaningless ? Value.zero(question.kind()) : block.add(question.withInputs(List.of(source)));
         }
 

@@ -20,7 +20,11 @@ public final class Witness {
     /** Comparing this many array elements costs about what one field does. */
     private static final int ELEMENTS_PER_FIELD = 32;
 
-    private record SeenField(@Nullable Object holder, JvmField field, long bits, @Nullable Object reference) {
+    private record SeenField(
+            @Nullable Object holder,
+            JvmField field,
+            long bits,
+            @Nullable Object reference) {
         boolean holds() {
             return field.storage() == Storage.REFERENCE
                     ? field.readReference(holder) == reference

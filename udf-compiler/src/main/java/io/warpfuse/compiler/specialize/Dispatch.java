@@ -22,8 +22,9 @@ final class Dispatch {
 
     static void virtual(Value call, Profile.Site site, Expansion gap) {
         // By name, so that the source does not depend on the order in which rows came.
-        List<JvmClass> receivers =
-                site.receivers().stream().sorted(Comparator.comparing(JvmClass::name)).toList();
+        List<JvmClass> receivers = site.receivers().stream()
+                .sorted(Comparator.comparing(JvmClass::name))
+                .toList();
         Map<JvmMethod, Block> calls = new HashMap<>();
         Block block = gap.before();
         for (JvmClass receiver : receivers) {

@@ -54,7 +54,8 @@ public final class Specializer {
             int depth = next.coldDepth();
             graph.instructions()
                     .filter(value -> value.op() == Op.CALL)
-                    .forEach(call -> wanted.add(new Wanted(call.method(), profile.hasRun(call.method()) ? 0 : depth + 1)));
+                    .forEach(call ->
+                            wanted.add(new Wanted(call.method(), profile.hasRun(call.method()) ? 0 : depth + 1)));
         }
         return new Program(root, graphs);
     }
@@ -90,14 +91,18 @@ public final class Specializer {
 
     private boolean isCheap(Value value, Wanted wanted) {
         boolean welcome = wanted.method().owner().isOwn()
-                || (generous && (wanted.coldDepth() > 0 || !wanted.method().owner().isPlatform()));
+                || (generous
+                        && (wanted.coldDepth() > 0 || !wanted.method().owner().isPlatform()));
         return switch (value.op()) {
             case CALL_VIRTUAL, CALL_REMEMBERED -> false;
             case GET_STATIC -> welcome || value.kind() != Kind.REFERENCE;
             case CALL -> {
                 JvmMethod callee = value.method();
                 if (profile.hasRun(callee)) yield welcome || sizeOf(callee) <= TINY_METHOD;
-                yield welcome && wanted.coldDepth() < COLD_DEPTH && !makesException(callee) && sizeOf(callee) <= SMALL_METHOD;
+                yield welcome
+                        && wanted.coldDepth() < COLD_DEPTH
+                        && !makesException(callee)
+                        && sizeOf(callee) <= SMALL_METHOD;
             }
             default -> true;
         };
@@ -116,7 +121,8 @@ public final class Specializer {
     private static void resolve(Block block, Profile.Method seen) {
         List<Value> instructions = block.instructions();
         for (Value value : instructions) {
-            if (value.op() == Op.GET_STATIC && value.field().isFinal()) value.replaceWith(Value.read(value.field(), null));
+            if (value.op() == Op.GET_STATIC && value.field().isFinal())
+                value.replaceWith(Value.read(value.field(), null));
         }
         instructions.removeIf(value -> value.isReplaced() || value.op() == Op.REQUIRE_INITIALIZED);
         if (instructions.isEmpty()) return;

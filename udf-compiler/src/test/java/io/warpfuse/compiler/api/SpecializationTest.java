@@ -2,9 +2,9 @@ package io.warpfuse.compiler.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.warpfuse.compiler.Subject;
 import io.warpfuse.compiler.Subject.Function;
 import io.warpfuse.compiler.TestRow;
-import io.warpfuse.compiler.Subject;
 import io.warpfuse.compiler.interpret.Interpreter;
 import java.util.HashMap;
 import java.util.List;
@@ -57,7 +57,8 @@ class SpecializationTest {
         Map<Long, Long> map = new HashMap<>(Map.of(1L, 2L));
         Function function = new Function(x -> cells[0] * rate + map.getOrDefault(x, 0L));
         CompiledProgram program = build(function, 1, 2);
-        for (Runnable write : List.<Runnable>of(() -> cells[0]++, () -> rate++, () -> map.put(1L, 3L), () -> map.put(2L, 1L))) {
+        for (Runnable write :
+                List.<Runnable>of(() -> cells[0]++, () -> rate++, () -> map.put(1L, 3L), () -> map.put(2L, 1L))) {
             Snapshot snapshot = program.snapshot(function);
             assertThat(snapshot.isCurrent()).isTrue();
             write.run();

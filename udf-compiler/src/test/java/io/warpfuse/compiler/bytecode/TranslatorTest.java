@@ -62,7 +62,8 @@ class TranslatorTest {
 
     @Test
     void printsALoopInSsaForm() {
-        assertThat(Substitutions.graphOf(JvmClass.of(TranslatorTest.class).method("triangle", "(I)I")).copy())
+        assertThat(Substitutions.graphOf(JvmClass.of(TranslatorTest.class).method("triangle", "(I)I"))
+                        .copy())
                 .hasToString("""
                         io.warpfuse.compiler.bytecode.TranslatorTest.triangle
                         b0(v0: int):
@@ -95,17 +96,19 @@ class TranslatorTest {
                 agrees("dense and sparse switches", x -> switch ((int) x) {
                     case 1, 2 -> 10;
                     case 3 -> 11;
-                    default -> switch ((int) x * 1000) {
-                        case -3000 -> 12;
-                        case 9000 -> 13;
-                        default -> 14;
-                    };
+                    default ->
+                        switch ((int) x * 1000) {
+                            case -3000 -> 12;
+                            case 9000 -> 13;
+                            default -> 14;
+                        };
                 }),
                 agrees("switches on strings and enums", x -> switch ("k" + x % 2) {
-                    case "k0" -> switch (Level.values()[(int) (x & 2) / 2]) {
-                        case LOW -> 1;
-                        case HIGH -> 2;
-                    };
+                    case "k0" ->
+                        switch (Level.values()[(int) (x & 2) / 2]) {
+                            case LOW -> 1;
+                            case HIGH -> 2;
+                        };
                     default -> 3;
                 }),
                 agrees("wide values on the stack", x -> {
@@ -122,7 +125,9 @@ class TranslatorTest {
                 }),
                 agrees("records", x -> {
                     Point point = new Point((int) x, x / 2.0, x > 0 ? "p" : null);
-                    return point.hashCode() + point.toString().hashCode() + (point.equals(new Point(2, 1, "p")) ? 1 : 0);
+                    return point.hashCode()
+                            + point.toString().hashCode()
+                            + (point.equals(new Point(2, 1, "p")) ? 1 : 0);
                 }),
                 agrees("concatenation", x -> ("\1" + x + 'é' + (byte) x + (x > 0) + 1.5f + null + "\2€").hashCode()),
                 agrees("arrays of arrays", x -> {
@@ -135,11 +140,17 @@ class TranslatorTest {
                     ToLongFunction<Integer> unbox = Integer::intValue;
                     BiFunction<Long, Long, Long> add = Long::sum;
                     IntFunction<StringBuilder> make = StringBuilder::new;
-                    return add.apply(widen.apply((int) x), unbox.applyAsLong(4)) + make.apply(9).capacity();
+                    return add.apply(widen.apply((int) x), unbox.applyAsLong(4))
+                            + make.apply(9).capacity();
                 }),
                 agrees("each fault that the JVM raises", TranslatorTest::faults),
                 agrees("finally and rethrow", TranslatorTest::nestedHandlers),
-                agrees("streams", x -> List.of(3L, x, 5L).stream().filter(v -> v % 2 != 0).sorted().reduce(0L, (a, b) -> a * 7 + b)));
+                agrees(
+                        "streams",
+                        x -> List.of(3L, x, 5L).stream()
+                                .filter(v -> v % 2 != 0)
+                                .sorted()
+                                .reduce(0L, (a, b) -> a * 7 + b)));
     }
 
     private static long faults(long x) {

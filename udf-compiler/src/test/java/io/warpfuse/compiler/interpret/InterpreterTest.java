@@ -87,7 +87,10 @@ class InterpreterTest {
                     return calendar.getTimeInMillis();
                 },
                 "current time");
-        LongUnaryOperator shortYear = x -> new SimpleDateFormat("yy").parse("31", new ParsePosition(0)).toInstant().toEpochMilli();
+        LongUnaryOperator shortYear = x -> new SimpleDateFormat("yy")
+                .parse("31", new ParsePosition(0))
+                .toInstant()
+                .toEpochMilli();
         assertThat(shortYear.applyAsLong(0)).isNotZero();
         assertStops(shortYear, "two-digit year");
     }
@@ -105,8 +108,12 @@ class InterpreterTest {
             return x;
         };
         assertThat(new Subject(endless).interpret(1).status()).isEqualTo(RowStatus.OUT_OF_STEPS);
-        assertThat(new Subject(x -> new long[Integer.MAX_VALUE][0].length).interpret(1).status()).isEqualTo(RowStatus.OUT_OF_HEAP);
-        assertThat(new Subject(InterpreterTest::descend).interpret(100_000).status()).isEqualTo(RowStatus.OUT_OF_STACK);
+        assertThat(new Subject(x -> new long[Integer.MAX_VALUE][0].length)
+                        .interpret(1)
+                        .status())
+                .isEqualTo(RowStatus.OUT_OF_HEAP);
+        assertThat(new Subject(InterpreterTest::descend).interpret(100_000).status())
+                .isEqualTo(RowStatus.OUT_OF_STACK);
     }
 
     @Test

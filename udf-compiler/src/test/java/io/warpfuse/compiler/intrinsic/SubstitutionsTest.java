@@ -22,7 +22,8 @@ class SubstitutionsTest {
     @TestFactory
     Stream<DynamicTest> everyReplacedMethodExistsWithTheSameKinds() {
         return annotated(Replaces.class)
-                .flatMap(method -> Arrays.stream(method.getAnnotation(Replaces.class).value())
+                .flatMap(method -> Arrays.stream(
+                                method.getAnnotation(Replaces.class).value())
                         .filter(key -> key.matches("(java|jdk|sun|scala|io/warpfuse)/.*"))
                         .map(key -> DynamicTest.dynamicTest(key, () -> check(method, key))));
     }
@@ -30,7 +31,8 @@ class SubstitutionsTest {
     @TestFactory
     Stream<DynamicTest> everyGuardedFieldExists() {
         return annotated(Guards.class)
-                .flatMap(method -> Arrays.stream(method.getAnnotation(Guards.class).value()))
+                .flatMap(method ->
+                        Arrays.stream(method.getAnnotation(Guards.class).value()))
                 .map(key -> DynamicTest.dynamicTest(key, () -> {
                     String[] parts = key.split("\\.", -1);
                     assertThat(HERE.resolve(parts[0]).field(parts[1]).key()).isEqualTo(key);

@@ -55,9 +55,12 @@ class LoweringTest {
                 -3,
                 2);
         Program program = subject.lowered();
-        program.graphs().forEach(graph -> graph.blocks().forEach(block -> block.instructions().stream()
-                .filter(value -> value.op() == Op.CALL && value.method().name().equals("fail"))
-                .forEach(call -> assertThat(block.exit().type()).isEqualTo(Exit.Type.CATCH))));
+        program.graphs()
+                .forEach(graph -> graph.blocks()
+                        .forEach(block -> block.instructions().stream()
+                                .filter(value -> value.op() == Op.CALL
+                                        && value.method().name().equals("fail"))
+                                .forEach(call -> assertThat(block.exit().type()).isEqualTo(Exit.Type.CATCH))));
         assertThat(program.toString()).contains("LoweringTest.fail");
         subject.assertAnswers(program, -3, 2);
     }
@@ -67,7 +70,8 @@ class LoweringTest {
         Program loop = Subject.profiled(x -> LongStream.range(0, x).sum(), 3).lowered();
         assertThat(count(loop, Op.TICK)).isPositive();
         Program recursive = Subject.profiled(LoweringTest::fail, 2).lowered();
-        assertThat(count(recursive, Op.CHECK_STACK)).isEqualTo(recursive.graphs().size());
+        assertThat(count(recursive, Op.CHECK_STACK))
+                .isEqualTo(recursive.graphs().size());
         Program straight = Subject.profiled(x -> x * 2, 3).lowered();
         assertThat(count(straight, Op.TICK) + count(straight, Op.CHECK_STACK)).isZero();
     }
@@ -75,7 +79,8 @@ class LoweringTest {
     @Test
     void aFunctionHasOneBailOut() {
         long[] table = {1, 2, 3};
-        Program program = Subject.profiled(x -> table[(int) x] / table[(int) x + 1], 0).lowered();
+        Program program =
+                Subject.profiled(x -> table[(int) x] / table[(int) x + 1], 0).lowered();
         assertThat(program.root().toString()).containsOnlyOnce("bail cold");
     }
 

@@ -30,7 +30,8 @@ class LambdaClassesTest {
     void readsTheLambdasThatTheJdkMade() {
         Pattern digits = Pattern.compile("[0-4&&[^2]]+");
         Comparator<Long> order = Comparator.<Long>comparingLong(x -> x % 3).reversed();
-        Subject subject = Subject.profiled(x -> digits.matcher(Long.toString(x)).matches() ? order.compare(x, 4L) : 9, 12, 13, 30);
+        Subject subject = Subject.profiled(
+                x -> digits.matcher(Long.toString(x)).matches() ? order.compare(x, 4L) : 9, 12, 13, 30);
         subject.assertAnswers(subject.lowered(), 12, 13, 30);
     }
 

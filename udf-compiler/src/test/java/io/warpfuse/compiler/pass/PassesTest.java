@@ -70,7 +70,8 @@ class PassesTest {
     class FoldConstantsTest {
         @Test
         void foldsByTheJvmsRulesAndTakesTheKnownBranch() {
-            assertThat(body(after("constants", new FoldConstants(), new SimplifyFlow()))).isEqualTo("""
+            assertThat(body(after("constants", new FoldConstants(), new SimplifyFlow())))
+                    .isEqualTo("""
                     b0(v0: int):
                       v1 = iand v0 2
                       return v1
@@ -92,13 +93,20 @@ class PassesTest {
         @Test
         void reusesAValueAndItsOutcome() {
             Graph graph = after("repeats", new RemoveRepeats());
-            assertThat(body(graph)).containsOnlyOnce("imul").containsOnlyOnce("branch").contains("return 1");
+            assertThat(body(graph))
+                    .containsOnlyOnce("imul")
+                    .containsOnlyOnce("branch")
+                    .contains("return 1");
         }
 
         @Test
         void drawsConclusionsFromAClassTest() {
-            Graph graph = after("classTests", new RemoveRepeats(), new FoldConstants(), new RemoveRepeats(), new FoldConstants());
-            assertThat(body(graph)).containsOnlyOnce("instance_of").contains("return 1").doesNotContain("same");
+            Graph graph = after(
+                    "classTests", new RemoveRepeats(), new FoldConstants(), new RemoveRepeats(), new FoldConstants());
+            assertThat(body(graph))
+                    .containsOnlyOnce("instance_of")
+                    .contains("return 1")
+                    .doesNotContain("same");
         }
     }
 
@@ -174,7 +182,10 @@ class PassesTest {
             assertThat(program.graphs().stream()
                             .flatMap(graph -> graph.blocks().stream())
                             .filter(block -> block.exit().type() == Exit.Type.CATCH)
-                            .map(block -> block.instructions().get(block.instructions().size() - 1).method().name()))
+                            .map(block -> block.instructions()
+                                    .get(block.instructions().size() - 1)
+                                    .method()
+                                    .name()))
                     .containsExactly("addExact");
             subject.assertAnswers(program, -2, Long.MAX_VALUE);
         }
@@ -227,7 +238,10 @@ class PassesTest {
             Subject subject = Subject.profiled(
                     x -> {
                         Long boxed = x % 3 == 0 ? null : (Long) (x * 1000);
-                        long java = Optional.ofNullable(boxed).map(v -> v + 1).filter(v -> v > 1500).orElse(-1L);
+                        long java = Optional.ofNullable(boxed)
+                                .map(v -> v + 1)
+                                .filter(v -> v > 1500)
+                                .orElse(-1L);
                         Option<Long> scala = Option.apply(boxed);
                         return java + (scala.isEmpty() ? 0 : scala.get());
                     },

@@ -20,7 +20,8 @@ class SpecializerTest {
 
     @Test
     void bailsOutOfColdLibraryCodeUntilItIsProfiled() {
-        Subject subject = Subject.profiled(x -> x > 0 ? x : String.format("%5d", x).length(), 1);
+        Subject subject =
+                Subject.profiled(x -> x > 0 ? x : String.format("%5d", x).length(), 1);
         assertThat(subject.statusIn(subject.specialized(), -1)).isEqualTo(RowStatus.COLD);
         assertThat(String.format("%5d", -1L)).hasSize(5);
         subject.interpret(-1);
@@ -39,7 +40,8 @@ class SpecializerTest {
 
     @Test
     void remembersAPatternByItsText() {
-        Subject subject = Subject.profiled(x -> Pattern.compile("[0-" + x % 10 + "]").matcher("5").matches() ? 1 : 0, 3, 7);
+        Subject subject = Subject.profiled(
+                x -> Pattern.compile("[0-" + x % 10 + "]").matcher("5").matches() ? 1 : 0, 3, 7);
         Program program = subject.specialized();
         assertThat(program.toString()).doesNotContain("Pattern.compile ");
         subject.assertAnswers(program, 3, 7);
@@ -49,7 +51,8 @@ class SpecializerTest {
     @Test
     void compilesARememberedMethodOnceItsArgumentsProveMany() {
         long[] rows = LongStream.range(100, 140).toArray();
-        Subject subject = Subject.profiled(x -> Pattern.compile("a" + x).matcher("a135").matches() ? 1 : 0, rows);
+        Subject subject =
+                Subject.profiled(x -> Pattern.compile("a" + x).matcher("a135").matches() ? 1 : 0, rows);
         subject.assertAnswers(subject.lowered(), 100, 135, 139, 777);
     }
 }

@@ -27,7 +27,8 @@ final class DoneFlag implements AutoCloseable {
 
     DoneFlag(Memory memory) {
         this.memory = memory;
-        this.word = new Pointer(memory.address()).getByteBuffer(0, Integer.BYTES).putInt(0, 0);
+        this.word =
+                new Pointer(memory.address()).getByteBuffer(0, Integer.BYTES).putInt(0, 0);
     }
 
     /** Returns whether the stream's work is done. If not, or if it failed, a blocking wait must follow. */
@@ -37,7 +38,8 @@ final class DoneFlag implements AutoCloseable {
             return false;
         }
         // The write comes after a fence, so the results are visible before it is.
-        if (JCudaDriver.cuStreamWriteValue32(stream, Driver.pointer(memory.address()), ++sequence, 0) == CUresult.CUDA_SUCCESS) {
+        if (JCudaDriver.cuStreamWriteValue32(stream, Driver.pointer(memory.address()), ++sequence, 0)
+                == CUresult.CUDA_SUCCESS) {
             for (long start = System.nanoTime(); System.nanoTime() - start < WATCH_NANOS; Thread.onSpinWait()) {
                 if ((int) WORD.getAcquire(word, 0) == sequence) {
                     backOff = 0;
