@@ -14,8 +14,8 @@ public enum Setting {
     OFFLOAD(
             "offload",
             "auto",
-            "`always` waits for each kernel and uses it. `auto` does not insist on waiting, and in local mode leaves"
-                    + " plans untouched if there is no GPU."),
+            "`always` waits for each kernel and uses it. `auto` does not insist on waiting, and leaves plans untouched"
+                    + " once it knows that there is no GPU."),
     MATH(
             "math",
             "fast",

@@ -3,6 +3,8 @@ package io.warpfuse.spark.exec;
 import io.warpfuse.spark.columnar.TicketVector;
 import io.warpfuse.spark.conf.Settings;
 import io.warpfuse.spark.executor.CallSpec;
+import io.warpfuse.spark.executor.DeviceCensus;
+import io.warpfuse.spark.executor.ExecutorRuntime;
 import io.warpfuse.spark.executor.NodeMetrics;
 import io.warpfuse.spark.executor.NodeSpec;
 import io.warpfuse.spark.shim.JavaPlanNode;
@@ -94,7 +96,8 @@ public final class WarpfuseEvalExec extends JavaPlanNode {
                     bind(Trees.children((Expression) udf), input),
                     bind(call.guards(), input)));
         }
-        return new NodeSpec(calls, settings, NodeMetrics.of(Scala.javaMap(metrics())));
+        DeviceCensus census = ExecutorRuntime.get().census(sparkContext(), settings.device());
+        return new NodeSpec(calls, settings, NodeMetrics.of(Scala.javaMap(metrics())), census);
     }
 
     private static List<Expression> bind(List<Expression> expressions, List<Attribute> input) {

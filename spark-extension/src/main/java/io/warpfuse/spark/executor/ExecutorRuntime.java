@@ -1,12 +1,15 @@
 package io.warpfuse.spark.executor;
 
 import io.warpfuse.spark.conf.DeviceSettings;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import org.apache.spark.SparkContext;
 import org.apache.spark.TaskContext;
 import org.apache.spark.util.TaskCompletionListener;
 import org.slf4j.Logger;
@@ -27,6 +30,7 @@ public final class ExecutorRuntime {
 
     private final Map<DeviceSettings, Optional<Engine>> engines = new ConcurrentHashMap<>();
     private final Map<TaskContext, TaskScope> tasks = new ConcurrentHashMap<>();
+    private final Map<SparkContext, Map<DeviceSettings, DeviceCensus>> censuses = new WeakHashMap<>();
     private final Set<String> warnings = ConcurrentHashMap.newKeySet();
     private final AtomicLong batchNumbers = new AtomicLong(1L << Integer.SIZE);
 
@@ -39,6 +43,12 @@ public final class ExecutorRuntime {
     /** Opens the device if need be. */
     public boolean hasDevice(DeviceSettings settings) {
         return engine(settings).isPresent();
+    }
+
+    /** On the driver. It lasts as long as the application. */
+    public synchronized DeviceCensus census(SparkContext application, DeviceSettings settings) {
+        return censuses.computeIfAbsent(application, key -> new HashMap<>())
+                .computeIfAbsent(settings, key -> new DeviceCensus(application.longAccumulator()));
     }
 
     /** Logs what every task or every query would otherwise repeat. */

@@ -19,6 +19,7 @@ public final class NodeState implements AutoCloseable {
     /** Must be made in a task, whose end closes it at the latest. */
     public NodeState(NodeSpec spec) {
         Optional<Engine> engine = engine(spec);
+        spec.census().vote(engine.isPresent());
         for (CallSpec call : spec.calls()) {
             calls.add(new CallState(call, spec, List.copyOf(calls), engine, task));
         }

@@ -1,5 +1,6 @@
 package io.warpfuse.spark.plan;
 
+import io.warpfuse.spark.conf.DeviceSettings;
 import io.warpfuse.spark.conf.Settings;
 import io.warpfuse.spark.conf.UnknownKeys;
 import io.warpfuse.spark.executor.ExecutorRuntime;
@@ -7,6 +8,7 @@ import io.warpfuse.spark.shim.Scala;
 import io.warpfuse.spark.shim.Trees;
 import java.util.Map;
 import java.util.Set;
+import org.apache.spark.SparkContext;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.ScalaUDF;
 import org.apache.spark.sql.catalyst.rules.Rule;
@@ -50,10 +52,18 @@ public final class OffloadUdfs extends Rule<SparkPlan> {
                         plan, node -> LOW_LATENCY_SCANS.contains(node.getClass().getSimpleName()))) {
             return false;
         }
-        // Only in local mode does the driver know what its executor has.
-        return settings.offload() == Settings.Offload.ALWAYS
-                || !session.sparkContext().isLocal()
-                || ExecutorRuntime.get().hasDevice(settings.device());
+        return settings.offload() == Settings.Offload.ALWAYS || mayHaveDevice(settings.device());
+    }
+
+    private boolean mayHaveDevice(DeviceSettings device) {
+        ExecutorRuntime runtime = ExecutorRuntime.get();
+        SparkContext application = session.sparkContext();
+        if (runtime.census(application, device).foundNone()) {
+            runtime.warnOnce("No executor has had a usable GPU, so Warpfuse leaves plans as they are");
+            return false;
+        }
+        // In local mode the driver is the executor, and can look.
+        return !application.isLocal() || runtime.hasDevice(device);
     }
 
     private static SparkPlan rewriteStage(SparkPlan root, Settings settings, Codegen codegen) {

@@ -12,8 +12,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
 import io.warpfuse.bridge.device.Device;
+import io.warpfuse.spark.Queries;
 import io.warpfuse.spark.Queries.Outcome;
+import io.warpfuse.spark.conf.Settings;
 import java.util.Map;
+import org.apache.spark.SparkContext;
 import org.apache.spark.sql.api.java.UDF1;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -80,8 +83,24 @@ class FaultTest {
 
     @Test
     void withNoGpuRowsPassThroughOrThePlanIsLeftAlone() {
-        Map<String, String> always = Map.of("spark.warpfuse.backend", "cuda", "spark.warpfuse.cuda.device", "1000");
+        Map<String, String> always = Map.of(
+                "spark.warpfuse.backend",
+                "cuda",
+                "spark.warpfuse.cuda.device",
+                "1000",
+                "spark.warpfuse.memory.host",
+                "1m");
         compare(always, session -> session.range(100).select(triple("id"))).assertRows(0, 100);
+        SparkContext application = Queries.session(Map.of()).sparkContext();
+        assertThat(ExecutorRuntime.get()
+                        .census(application, Settings.of(always).device())
+                        .foundNone())
+                .isTrue();
+        compare(session -> session.range(100).select(triple("id"))).assertRows(100, 0);
+        assertThat(ExecutorRuntime.get()
+                        .census(application, Settings.of(JvmKernels.SETTINGS).device())
+                        .foundNone())
+                .isFalse();
         Map<String, String> auto = Map.of(
                 "spark.warpfuse.backend", "auto",
                 "spark.warpfuse.cuda.device", "1000",
