@@ -65,7 +65,7 @@ final class ReadAhead {
     }
 
     /** RAPIDS and Comet have packages under {@code org.apache.spark.sql} too, but not these. */
-    static boolean isForeign(SparkPlan node) {
+    private static boolean isForeign(SparkPlan node) {
         String name = node.getClass().getName();
         return !name.startsWith("org.apache.spark.sql.execution.")
                 && !name.startsWith("org.apache.spark.sql.hive.execution.")

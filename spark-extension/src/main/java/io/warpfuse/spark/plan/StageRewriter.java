@@ -138,8 +138,9 @@ final class StageRewriter {
 
     private Optional<String> obstacleBelow(SparkPlan consumer) {
         SparkPlan input = consumer.children().head();
-        if (input.supportsColumnar() && !ReadAhead.isForeign(input)) {
-            return Optional.empty();
+        if (input.supportsColumnar()) {
+            // It defers no column, and gathering its batches keeps the input file right.
+            return ReadAhead.obstacle(input);
         } else if (Trees.output(input).stream().anyMatch(column -> column.dataType() instanceof ObjectType)) {
             return Optional.of("its input is JVM objects");
         } else if (stage.evaluatedNodes().stream().anyMatch(StageRewriter::readsFilePosition)) {
