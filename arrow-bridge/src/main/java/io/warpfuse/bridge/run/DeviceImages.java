@@ -5,13 +5,17 @@ import io.warpfuse.bridge.device.Memory;
 import io.warpfuse.bridge.device.Stream;
 import io.warpfuse.compiler.layout.HeapImage;
 import java.nio.ByteBuffer;
-import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Set;
+import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Heap images on the device: one copy of each, for as long as any task uses it. */
-final class DeviceImages {
+/** Heap images on the device: one copy of each while tasks use it, and the latest few afterwards for the next. */
+final class DeviceImages implements AutoCloseable {
     private static final int STAGING_BYTES = 4 << 20;
+    private static final long MOST_IDLE_BYTES = 256L << 20;
+    private static final int MOST_IDLE_COPIES = 64;
 
     /** One task's use of a copy. */
     final class Lease implements AutoCloseable {
@@ -33,34 +37,55 @@ final class DeviceImages {
 
         @Override
         public void close() {
-            synchronized (copies) {
-                if (--copy.users > 0) return;
-                copies.remove(image);
-            }
-            synchronized (copy) {
-                if (copy.memory != null) copy.memory.close();
-            }
+            release(copy);
         }
     }
 
     private static final class Copy {
+        private final int bytes;
         private @Nullable Memory memory;
         private int users;
+
+        Copy(int bytes) {
+            this.bytes = bytes;
+        }
+
+        synchronized void free() {
+            if (memory != null) memory.close();
+            memory = null;
+        }
     }
 
     private final Device device;
-    private final Map<HeapImage, Copy> copies = new HashMap<>();
+    private final Map<HeapImage, Copy> copies = new WeakHashMap<>();
+
+    /** Oldest first. */
+    private final Set<Copy> idle = new LinkedHashSet<>();
 
     DeviceImages(Device device) {
         this.device = device;
     }
 
-    Lease lease(HeapImage image) {
-        synchronized (copies) {
-            Copy copy = copies.computeIfAbsent(image, unused -> new Copy());
-            copy.users++;
-            return new Lease(image, copy);
+    synchronized Lease lease(HeapImage image) {
+        Copy copy = copies.computeIfAbsent(image, unused -> new Copy(image.bytes().limit()));
+        copy.users++;
+        idle.remove(copy);
+        return new Lease(image, copy);
+    }
+
+    private synchronized void release(Copy copy) {
+        if (--copy.users == 0) idle.add(copy);
+        while (idle.size() > MOST_IDLE_COPIES || idle.stream().mapToLong(each -> each.bytes).sum() > MOST_IDLE_BYTES) {
+            Copy oldest = idle.iterator().next();
+            idle.remove(oldest);
+            oldest.free();
         }
+    }
+
+    @Override
+    public synchronized void close() {
+        idle.forEach(Copy::free);
+        idle.clear();
     }
 
     private Memory upload(ByteBuffer bytes, Stream stream) {

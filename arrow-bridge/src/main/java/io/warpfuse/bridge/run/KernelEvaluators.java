@@ -9,7 +9,7 @@ import io.warpfuse.compiler.abi.RowFunction;
 import io.warpfuse.compiler.api.Specialization;
 
 /** Opens evaluators on one device, and holds what their tasks share. There is one for each executor and device. */
-public final class KernelEvaluators {
+public final class KernelEvaluators implements AutoCloseable {
     private final Device device;
     private final DeviceImages images;
     private final Cache<Specialization, Experience> experiences =
@@ -22,6 +22,12 @@ public final class KernelEvaluators {
 
     public BatchEvaluator open(RowFunction function, ColumnType result, EvaluatorOptions options) {
         return new KernelEvaluator(this, function, Operator.forResult(result), options);
+    }
+
+    /** Frees what is kept for later tasks. */
+    @Override
+    public void close() {
+        images.close();
     }
 
     Device device() {

@@ -21,9 +21,6 @@ final class Launcher implements AutoCloseable {
     private static final int WARP = 32;
     private static final long HEAP_BYTES_FOR_A_TASK = 64L << 20;
 
-    /** Up to here a heap doubles, since a larger one means fewer rows at a time; beyond, it grows faster. */
-    private static final int SMALL_HEAP_BYTES = 8192;
-
     /** Binary results held at a time. Sixteen tasks that need this much meet the pinned cap, and some go to the JVM. */
     private static final long MOST_OUTPUT_BYTES = 64L << 20;
 
@@ -84,12 +81,10 @@ final class Launcher implements AutoCloseable {
             if (rows.isEmpty() || results.outputUsed() >= MOST_OUTPUT_BYTES) {
                 rows = Statuses.rowsWith(RowStatus.OUT_OF_HEAP, results, firstRow);
                 if (rows.isEmpty() || launch.heapBytes >= Limits.ROW_HEAP_BYTES) return;
-                launch.heapBytes = Math.min(
-                        Limits.ROW_HEAP_BYTES, launch.heapBytes * (launch.heapBytes < SMALL_HEAP_BYTES ? 2 : 4));
-                // A second launch costs more than a larger heap, unless it is rare.
-                if (rows.size() > (results.rowCount() - firstRow) / 50 || launch.heapBytes <= SMALL_HEAP_BYTES) {
-                    experience.needsHeap(launch.heapBytes);
-                }
+                // A larger heap means fewer rows at a time, so a few large rows do not get it for all.
+                boolean common = rows.size() > (results.rowCount() - firstRow) / 100;
+                launch.heapBytes = Math.min(Limits.ROW_HEAP_BYTES, launch.heapBytes * (common ? 2 : 8));
+                if (common) experience.needsHeap(launch.heapBytes);
             }
             Statuses.setPending(rows, results);
             long expected = (long) rows.size() * experience.outputBytesPerRow();

@@ -7,6 +7,12 @@ import io.warpfuse.bridge.device.Device;
 import io.warpfuse.bridge.device.DeviceOptions;
 import io.warpfuse.bridge.run.BatchEvaluator.Verdict;
 import io.warpfuse.compiler.abi.RowStatus;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import javax.tools.ToolProvider;
+import org.junit.jupiter.api.io.TempDir;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -385,6 +391,31 @@ abstract class KernelContract {
         })) {
             task.evaluate(randomTexts(300)).assertAgrees(0.95);
         }
+    }
+
+    /** {@code -Dprograms=N} runs more. The second batch has rows that the profile has not seen. */
+    @Test
+    void randomPrograms(@TempDir Path folder) throws Exception {
+        int count = Integer.getInteger("programs", 12);
+        List<String> arguments = new ArrayList<>(List.of("-d", folder.toString(), "-nowarn"));
+        for (int seed = 0; seed < count; seed++) {
+            arguments.add(Files.writeString(folder.resolve("P" + seed + ".java"), RandomProgram.write("P" + seed, seed)).toString());
+        }
+        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(String[]::new))).isZero();
+        long finished = 0;
+        try (URLClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()})) {
+            for (int seed = 0; seed < count; seed++) {
+                var constructor = loader.loadClass("P" + seed).getConstructor();
+                try (Task task = numbers((LongBinaryOperator) constructor.newInstance())) {
+                    task.evaluate(upTo(3), upTo(3)).assertAgrees(0);
+                    finished += task.evaluate(INTEGERS, INTEGERS).assertAgrees(0).tally().getOrDefault(RowStatus.VALUE, 0);
+                    assertThat(task.evaluator.declined()).isEmpty();
+                } catch (AssertionError e) {
+                    throw new AssertionError(RandomProgram.write("P" + seed, seed), e);
+                }
+            }
+        }
+        assertThat(finished).isGreaterThan((long) count * INTEGERS.length * INTEGERS.length * 3 / 4);
     }
 
     private static long descend(long depth) {

@@ -39,6 +39,7 @@ final class Task implements AutoCloseable {
 
     final ResultBatch results;
     final BatchEvaluator evaluator;
+    private final KernelEvaluators evaluators;
     private final RowFunction function;
     private final ArgumentBatch arguments;
 
@@ -48,7 +49,8 @@ final class Task implements AutoCloseable {
         arguments = new ArgumentBatch(
                 device, text ? List.of(ColumnType.BINARY) : List.of(ColumnType.BITS64, ColumnType.BITS64));
         results = new ResultBatch(device, text ? ColumnType.BINARY : ColumnType.BITS64);
-        evaluator = new KernelEvaluators(device).open(function, results.type(), options);
+        evaluators = new KernelEvaluators(device);
+        evaluator = evaluators.open(function, results.type(), options);
     }
 
     /** Evaluates every value of the one with every value of the other. */
@@ -122,6 +124,7 @@ final class Task implements AutoCloseable {
     @Override
     public void close() {
         evaluator.close();
+        evaluators.close();
         arguments.close();
         results.close();
     }
