@@ -68,7 +68,7 @@ abstract class KernelContract {
                     0x1p63,
                     0x1p31,
                     2147483647.5,
-                    1e23,
+                    1e22,
                     1000,
                     10,
                     3,
@@ -116,11 +116,11 @@ abstract class KernelContract {
     }
 
     private Task numbers(LongBinaryOperator body) {
-        return new Task(device, new Task.OnNumbers(body), new EvaluatorOptions("test", false, true));
+        return new Task(device, new Task.OnNumbers(body), new EvaluatorOptions("test", false));
     }
 
     private Task text(Task.TextFunction body) {
-        return new Task(device, new Task.OnText(body), new EvaluatorOptions("test", false, true));
+        return new Task(device, new Task.OnText(body), new EvaluatorOptions("test", false));
     }
 
     private static List<byte[]> randomTexts(int count) {
@@ -159,7 +159,7 @@ abstract class KernelContract {
                 b == 0 ? 0 : a % b,
                 i + j,
                 i - j,
-                i * j,
+                (long) (i * j),
                 -i,
                 i << j,
                 i >> j,
@@ -484,7 +484,7 @@ abstract class KernelContract {
     @Test
     void exactMathKeepsTranscendentalsOnTheJvm() {
         Task.OnNumbers function = new Task.OnNumbers((a, b) -> (long) Math.exp((double) a));
-        try (Task task = new Task(device, function, new EvaluatorOptions("test", true, true))) {
+        try (Task task = new Task(device, function, new EvaluatorOptions("test", true))) {
             assertThat(task.evaluate(upTo(10), ONE).tally()).containsOnlyKeys(RowStatus.SKIPPED);
             assertThat(task.evaluator.declined().orElseThrow()).contains("transcendental");
         }

@@ -14,8 +14,8 @@ public enum Setting {
     OFFLOAD(
             "offload",
             "auto",
-            "`always` waits for each kernel and uses it. `auto` does not insist on waiting, and leaves plans untouched"
-                    + " once it knows that there is no GPU."),
+            "`always` waits for each kernel and uses it. So does `auto` on a GPU, and it leaves plans untouched once it"
+                    + " knows that there is none."),
     MATH(
             "math",
             "fast",
@@ -28,7 +28,7 @@ public enum Setting {
     CUDA_LIBRARY_PATH(
             "cuda.libraryPath",
             "",
-            "Folders that hold NVRTC, nvJitLink and nvFatbin. Unset, the loader's path and `CUDA_HOME`."),
+            "Folders that hold NVRTC, nvJitLink and nvFatbin. Unset, the loader's path and `CUDA_HOME`. If it is set, the `host` back end also builds each kernel with them."),
     CUDA_DEVICE(
             "cuda.device",
             "",

@@ -48,7 +48,6 @@ record KernelEngine(Device device, KernelEvaluators evaluators) implements Engin
     @Override
     public BatchEvaluator open(RowFunction function, ColumnType result, String udfName, Settings settings) {
         boolean exactMath = settings.math() == Settings.MathMode.EXACT;
-        boolean waitForKernel = settings.offload() == Settings.Offload.ALWAYS;
-        return evaluators.open(function, result, new EvaluatorOptions(udfName, exactMath, waitForKernel));
+        return evaluators.open(function, result, new EvaluatorOptions(udfName, exactMath));
     }
 }

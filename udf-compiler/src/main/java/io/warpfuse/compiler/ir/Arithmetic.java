@@ -1,6 +1,5 @@
 package io.warpfuse.compiler.ir;
 
-import static io.warpfuse.compiler.model.Bits.of;
 import static io.warpfuse.compiler.model.Bits.toDouble;
 import static io.warpfuse.compiler.model.Bits.toFloat;
 import static io.warpfuse.compiler.model.Kind.DOUBLE;
@@ -8,6 +7,7 @@ import static io.warpfuse.compiler.model.Kind.FLOAT;
 import static io.warpfuse.compiler.model.Kind.INT;
 import static io.warpfuse.compiler.model.Kind.LONG;
 
+import io.warpfuse.compiler.model.Bits;
 import io.warpfuse.compiler.model.Kind;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.LongBinaryOperator;
@@ -42,34 +42,34 @@ public enum Arithmetic {
     LAND(LONG, (a, b) -> a & b),
     LOR(LONG, (a, b) -> a | b),
     LXOR(LONG, (a, b) -> a ^ b),
-    FADD(FLOAT, (a, b) -> of(toFloat(a) + toFloat(b))),
-    FSUB(FLOAT, (a, b) -> of(toFloat(a) - toFloat(b))),
-    FMUL(FLOAT, (a, b) -> of(toFloat(a) * toFloat(b))),
-    FDIV(FLOAT, (a, b) -> of(toFloat(a) / toFloat(b))),
-    FREM(FLOAT, (a, b) -> of(toFloat(a) % toFloat(b))),
-    FNEG(FLOAT, (a, b) -> of(-toFloat(a))),
-    DADD(DOUBLE, (a, b) -> of(toDouble(a) + toDouble(b))),
-    DSUB(DOUBLE, (a, b) -> of(toDouble(a) - toDouble(b))),
-    DMUL(DOUBLE, (a, b) -> of(toDouble(a) * toDouble(b))),
-    DDIV(DOUBLE, (a, b) -> of(toDouble(a) / toDouble(b))),
-    DREM(DOUBLE, (a, b) -> of(toDouble(a) % toDouble(b))),
-    DNEG(DOUBLE, (a, b) -> of(-toDouble(a))),
+    FADD(FLOAT, (a, b) -> Bits.of(toFloat(a) + toFloat(b))),
+    FSUB(FLOAT, (a, b) -> Bits.of(toFloat(a) - toFloat(b))),
+    FMUL(FLOAT, (a, b) -> Bits.of(toFloat(a) * toFloat(b))),
+    FDIV(FLOAT, (a, b) -> Bits.of(toFloat(a) / toFloat(b))),
+    FREM(FLOAT, (a, b) -> Bits.of(toFloat(a) % toFloat(b))),
+    FNEG(FLOAT, (a, b) -> Bits.of(-toFloat(a))),
+    DADD(DOUBLE, (a, b) -> Bits.of(toDouble(a) + toDouble(b))),
+    DSUB(DOUBLE, (a, b) -> Bits.of(toDouble(a) - toDouble(b))),
+    DMUL(DOUBLE, (a, b) -> Bits.of(toDouble(a) * toDouble(b))),
+    DDIV(DOUBLE, (a, b) -> Bits.of(toDouble(a) / toDouble(b))),
+    DREM(DOUBLE, (a, b) -> Bits.of(toDouble(a) % toDouble(b))),
+    DNEG(DOUBLE, (a, b) -> Bits.of(-toDouble(a))),
 
     I2L(LONG, (a, b) -> a),
-    I2F(FLOAT, (a, b) -> of((float) a)),
-    I2D(DOUBLE, (a, b) -> of((double) a)),
+    I2F(FLOAT, (a, b) -> Bits.of((float) a)),
+    I2D(DOUBLE, (a, b) -> Bits.of((double) a)),
     I2B(INT, (a, b) -> (byte) a),
     I2C(INT, (a, b) -> (char) a),
     I2S(INT, (a, b) -> (short) a),
     L2I(INT, (a, b) -> (int) a),
-    L2F(FLOAT, (a, b) -> of((float) a)),
-    L2D(DOUBLE, (a, b) -> of((double) a)),
+    L2F(FLOAT, (a, b) -> Bits.of((float) a)),
+    L2D(DOUBLE, (a, b) -> Bits.of((double) a)),
     F2I(INT, (a, b) -> (int) toFloat(a)),
     F2L(LONG, (a, b) -> (long) toFloat(a)),
-    F2D(DOUBLE, (a, b) -> of((double) toFloat(a))),
+    F2D(DOUBLE, (a, b) -> Bits.of((double) toFloat(a))),
     D2I(INT, (a, b) -> (int) toDouble(a)),
     D2L(LONG, (a, b) -> (long) toDouble(a)),
-    D2F(FLOAT, (a, b) -> of((float) toDouble(a))),
+    D2F(FLOAT, (a, b) -> Bits.of((float) toDouble(a))),
     FLOAT_BITS(INT, (a, b) -> a),
     DOUBLE_BITS(LONG, (a, b) -> a),
     BITS_FLOAT(FLOAT, (a, b) -> a),
@@ -80,16 +80,16 @@ public enum Arithmetic {
     FCMPG(INT, (a, b) -> compare(toFloat(a), toFloat(b), 1)),
     DCMPL(INT, (a, b) -> compare(toDouble(a), toDouble(b), -1)),
     DCMPG(INT, (a, b) -> compare(toDouble(a), toDouble(b), 1)),
-    EQUAL(INT, (a, b) -> of(a == b)),
-    LESS(INT, (a, b) -> of(a < b)),
-    BELOW(INT, (a, b) -> of(Long.compareUnsigned(a, b) < 0)),
+    EQUAL(INT, (a, b) -> Bits.of(a == b)),
+    LESS(INT, (a, b) -> Bits.of(a < b)),
+    BELOW(INT, (a, b) -> Bits.of(Long.compareUnsigned(a, b) < 0)),
 
     LEADING_ZEROS32(INT, (a, b) -> Integer.numberOfLeadingZeros((int) a)),
     LEADING_ZEROS64(INT, (a, b) -> Long.numberOfLeadingZeros(a)),
     COUNT_BITS32(INT, (a, b) -> Integer.bitCount((int) a)),
     COUNT_BITS64(INT, (a, b) -> Long.bitCount(a)),
     MULTIPLY_HIGH(LONG, Math::multiplyHigh),
-    FABS(FLOAT, (a, b) -> of(Math.abs(toFloat(a)))),
+    FABS(FLOAT, (a, b) -> Bits.of(Math.abs(toFloat(a)))),
     DABS(Math::abs),
     SQRT(Math::sqrt),
     FLOOR(Math::floor),
@@ -111,8 +111,8 @@ public enum Arithmetic {
     LOG(Math::log),
     LOG10(Math::log10),
     LOG1P(Math::log1p),
-    ATAN2(DOUBLE, (a, b) -> of(Math.atan2(toDouble(a), toDouble(b)))),
-    POW(DOUBLE, (a, b) -> of(Math.pow(toDouble(a), toDouble(b))));
+    ATAN2(DOUBLE, (a, b) -> Bits.of(Math.atan2(toDouble(a), toDouble(b)))),
+    POW(DOUBLE, (a, b) -> Bits.of(Math.pow(toDouble(a), toDouble(b))));
 
     private final Kind result;
     private final LongBinaryOperator function;
@@ -123,14 +123,14 @@ public enum Arithmetic {
     }
 
     Arithmetic(DoubleUnaryOperator function) {
-        this(DOUBLE, (a, b) -> of(function.applyAsDouble(toDouble(a))));
+        this(DOUBLE, (a, b) -> Bits.of(function.applyAsDouble(toDouble(a))));
     }
 
     public Kind result() {
         return result;
     }
 
-    /** On values as {@link io.warpfuse.compiler.model.Bits} has them; a unary operation ignores the second. */
+    /** On values as {@link Bits} has them; a unary operation ignores the second. */
     public long apply(long first, long second) {
         return function.applyAsLong(first, second);
     }

@@ -106,9 +106,8 @@ public final class JvmClass {
     }
 
     public boolean isSubtypeOf(JvmClass other) {
-        return isArray() && other.isArray()
-                ? other.requireLive().isAssignableFrom(requireLive())
-                : supertypes.contains(other);
+        if (isArray() && other.isArray()) return other.requireLive().isAssignableFrom(requireLive());
+        return supertypes.contains(other);
     }
 
     public boolean isLambda() {
@@ -125,9 +124,8 @@ public final class JvmClass {
 
     /** Whether nothing else is an instance of this type. */
     public boolean isLeaf() {
-        return isArray()
-                ? component().isLeaf()
-                : isLambda() || Modifier.isFinal(requireLive().getModifiers());
+        if (isArray()) return component().isLeaf();
+        return isLambda() || Modifier.isFinal(requireLive().getModifiers());
     }
 
     public boolean hasFinalizer() {

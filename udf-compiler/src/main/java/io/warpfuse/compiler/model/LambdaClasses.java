@@ -54,7 +54,7 @@ public final class LambdaClasses {
         String owner = site.target().getOwner();
         boolean ofBox = owner.equals("java/lang/Number")
                 || Boxing.of(Type.getObjectType(owner)).isPresent();
-        return owner.equals("java/lang/Object") && name.equals("<init>")
+        return (owner.equals("java/lang/Object") && name.equals("<init>"))
                 || (ofBox && (name.equals("valueOf") || name.endsWith("Value")));
     }
 

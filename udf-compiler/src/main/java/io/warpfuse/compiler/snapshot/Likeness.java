@@ -7,7 +7,6 @@ import java.lang.reflect.Array;
 import java.util.ArrayDeque;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.function.Function;
@@ -24,8 +23,8 @@ public final class Likeness {
     private final Function<JvmClass, List<JvmField>> fieldsRead;
     private final Predicate<Object> isPrivateToOriginal;
     private final Predicate<Object> isKnown;
-    private final Map<Object, Object> copies = new IdentityHashMap<>();
-    private final Map<Object, Object> originals = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, Object> copies = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, Object> originals = new IdentityHashMap<>();
     private final Queue<Pair> open = new ArrayDeque<>();
     private final Witness witness = new Witness();
 

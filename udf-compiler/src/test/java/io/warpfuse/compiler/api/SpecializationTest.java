@@ -92,7 +92,7 @@ class SpecializationTest {
 
     @Test
     void anImageHoldsOnlyTheFieldsThatAreRead() {
-        record Model(long weight, long[] unread) {}
+        record Model(long weight, Object unread) {}
         Model model = new Model(3, new long[100_000]);
         Function function = new Function(x -> x * model.weight());
         CompiledProgram program = build(function, 1);

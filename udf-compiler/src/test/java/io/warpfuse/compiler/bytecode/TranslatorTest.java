@@ -125,7 +125,7 @@ class TranslatorTest {
                 }),
                 agrees("records", x -> {
                     Point point = new Point((int) x, x / 2.0, x > 0 ? "p" : null);
-                    return point.hashCode()
+                    return (long) point.hashCode()
                             + point.toString().hashCode()
                             + (point.equals(new Point(2, 1, "p")) ? 1 : 0);
                 }),
@@ -133,7 +133,7 @@ class TranslatorTest {
                 agrees("arrays of arrays", x -> {
                     int[][][] grid = new int[2][(int) (x & 3) + 1][];
                     grid[1][0] = new int[] {5};
-                    return grid[1][0][0] + grid[0].length + (grid[0][0] == null ? 100 : 0);
+                    return (long) grid[1][0][0] + grid[0].length + (grid[0][0] == null ? 100 : 0);
                 }),
                 agrees("method references that box and unbox", x -> {
                     Function<Integer, Long> widen = Long::valueOf;
