@@ -33,7 +33,7 @@ class LauncherTest {
 
     @Test
     void hasTheCommandsOfEveryModule() throws Exception {
-        assertThat(run(0, "--help")).contains("nvrtc", "doctor", "demo");
+        assertThat(run(0, "--help")).contains("nvrtc", "doctor", "demo", "explain");
     }
 
     @Test

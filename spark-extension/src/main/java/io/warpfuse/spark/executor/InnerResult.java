@@ -50,7 +50,7 @@ public final class InnerResult extends JavaExpression implements CodegenFallback
         Trees.children(expression).forEach(child -> collect(child, calls));
     }
 
-    int call() {
+    public int call() {
         return call;
     }
 

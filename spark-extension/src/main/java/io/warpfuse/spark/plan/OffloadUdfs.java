@@ -8,6 +8,7 @@ import io.warpfuse.spark.shim.Scala;
 import io.warpfuse.spark.shim.Trees;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.ScalaUDF;
@@ -39,7 +40,9 @@ public final class OffloadUdfs extends Rule<SparkPlan> {
         UnknownKeys.warnings(values.keySet()).forEach(runtime::warnOnce);
         Settings settings = Settings.of(values);
         try {
-            return worthRewriting(plan, settings) ? rewriteStage(plan, settings, new Codegen(conf)) : plan;
+            return worthRewriting(plan, settings)
+                    ? rewriteStage(plan, settings, new Codegen(conf), Declined::log)
+                    : plan;
         } catch (Exception | LinkageError | AssertionError | StackOverflowError e) {
             runtime.warnOnce("Warpfuse could not rewrite a plan, and leaves it as it is", e);
             return plan;
@@ -66,16 +69,19 @@ public final class OffloadUdfs extends Rule<SparkPlan> {
         return !application.isLocal() || runtime.hasDevice(device);
     }
 
-    private static SparkPlan rewriteStage(SparkPlan root, Settings settings, Codegen codegen) {
-        return new StageRewriter(new Stage(rewriteEarlierStages(root, settings, codegen)), settings, codegen).rewrite();
+    static SparkPlan rewriteStage(SparkPlan root, Settings settings, Codegen codegen, Consumer<Declined> listener) {
+        return new StageRewriter(
+                        new Stage(rewriteEarlierStages(root, settings, codegen, listener)), settings, codegen, listener)
+                .rewrite();
     }
 
-    private static SparkPlan rewriteEarlierStages(SparkPlan node, Settings settings, Codegen codegen) {
+    private static SparkPlan rewriteEarlierStages(
+            SparkPlan node, Settings settings, Codegen codegen, Consumer<Declined> listener) {
         return Trees.mapChildren(
                 node,
                 child -> child instanceof Exchange
-                        ? rewriteStage(child, settings, codegen)
-                        : rewriteEarlierStages(child, settings, codegen));
+                        ? rewriteStage(child, settings, codegen, listener)
+                        : rewriteEarlierStages(child, settings, codegen, listener));
     }
 
     private static boolean hasUdf(SparkPlan node) {

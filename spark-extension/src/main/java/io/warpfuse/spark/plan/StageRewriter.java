@@ -7,6 +7,7 @@ import io.warpfuse.spark.shim.Trees;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.InputFileBlockLength;
 import org.apache.spark.sql.catalyst.expressions.InputFileBlockStart;
@@ -15,22 +16,20 @@ import org.apache.spark.sql.catalyst.expressions.ScalaUDF;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.exchange.Exchange;
 import org.apache.spark.sql.types.ObjectType;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Puts a node below each chain of one stage that has UDFs, as low as it can go, wherever that cannot show. */
 final class StageRewriter {
-    private static final Logger LOG = LoggerFactory.getLogger(StageRewriter.class);
-
     private final Stage stage;
     private final Settings settings;
     private final Codegen codegen;
+    private final Consumer<Declined> listener;
     private final Candidates candidates = new Candidates();
 
-    StageRewriter(Stage stage, Settings settings, Codegen codegen) {
+    StageRewriter(Stage stage, Settings settings, Codegen codegen, Consumer<Declined> listener) {
         this.stage = stage;
         this.settings = settings;
         this.codegen = codegen;
+        this.listener = listener;
     }
 
     /** Tries again without each function that turns out to be used where it cannot be rewritten. */
@@ -47,7 +46,7 @@ final class StageRewriter {
                 excludedMore |= candidates.exclude(function, "the stage also calls it where it cannot be rewritten");
             }
             if (!excludedMore) {
-                rewritten.plainUses().stream().map(this::whyOnJvm).distinct().forEach(LOG::info);
+                rewritten.plainUses().stream().map(this::whyOnJvm).distinct().forEach(listener);
                 return rewritten.root();
             }
         }
@@ -58,7 +57,7 @@ final class StageRewriter {
         boolean excludedMore = false;
         for (Stage.Use use : rewritten.plainUses()) {
             if (use.udf() instanceof TypedCall call) {
-                LOG.info(whyOnJvm(use));
+                listener.accept(whyOnJvm(use));
                 for (Object function : UserFunctions.of(call)) {
                     excludedMore |= candidates.exclude(function, "a typed operator that stays on the JVM calls it too");
                 }
@@ -67,12 +66,13 @@ final class StageRewriter {
         return excludedMore;
     }
 
-    private String whyOnJvm(Stage.Use use) {
-        return "UDF " + use.udf().name() + " stays on the JVM: "
-                + candidates
+    private Declined whyOnJvm(Stage.Use use) {
+        return new Declined(
+                use.udf().name(),
+                candidates
                         .reason(use.udf())
                         .orElse("it is not rewritten at its place in "
-                                + use.operator().nodeName());
+                                + use.operator().nodeName()));
     }
 
     /** Spark has already relied on matching these expressions, and matches them again after our rule. */

@@ -1,0 +1,114 @@
+package io.warpfuse.spark.explain;
+
+import com.fasterxml.jackson.databind.JavaType;
+import io.warpfuse.compiler.abi.Operator;
+import io.warpfuse.compiler.cli.CommandException;
+import io.warpfuse.spark.columnar.ValueKind;
+import io.warpfuse.spark.explain.Explanation.Reason;
+import io.warpfuse.spark.explain.Explanation.Rows;
+import io.warpfuse.spark.explain.Explanation.Udf;
+import io.warpfuse.spark.shim.Scala;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.ScalaUDF;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
+
+/** Explains a UDF's class, outside any query. It needs Spark's classes, and starts no session. */
+final class ClassExplainer {
+    private static final String NOT_INITIALIZED = " is not initialized yet";
+
+    private final ClassLoader loader;
+    private final List<DataType> argumentTypes = new ArrayList<>();
+    private final SQLConf conf = new SQLConf();
+    private final ScalaUDF udf;
+
+    /** @param givenTypes SQL types by an argument's position, from 1; they and the result's win over the signature */
+    ClassExplainer(UdfClass udfClass, Map<Integer, String> givenTypes, @Nullable String givenResultType) {
+        loader = udfClass.type().getClassLoader();
+        List<JavaType> signature = udfClass.signature();
+        int count = signature.size() - 1;
+        for (int position : givenTypes.keySet()) {
+            if (position < 1 || position > count) {
+                throw new CommandException(udfClass.type().getName() + " has no argument " + position);
+            }
+        }
+        List<Expression> arguments = new ArrayList<>();
+        for (int position = 1; position <= count; position++) {
+            DataType type = typeOf(
+                    signature.get(position - 1),
+                    givenTypes.get(position),
+                    "argument " + position,
+                    "--argument-type " + position + "=TYPE");
+            argumentTypes.add(type);
+            arguments.add(new BoundReference(position - 1, type, true));
+        }
+        DataType resultType = typeOf(signature.get(count), givenResultType, "the result", "--return-type TYPE");
+        boolean javaTime = signature.subList(0, count).stream().anyMatch(SqlTypes::needsJavaTime);
+        conf.setConfString(SQLConf.DATETIME_JAVA8API_ENABLED().key(), String.valueOf(javaTime));
+        udf = new ScalaUDF(
+                udfClass.newFunction(resultType),
+                resultType,
+                Scala.seq(arguments),
+                Scala.seq(List.of()),
+                Option.empty(),
+                Option.apply(udfClass.type().getName()),
+                true,
+                true);
+    }
+
+    private static DataType typeOf(JavaType declared, @Nullable String given, String place, String option) {
+        return given != null
+                ? SqlTypes.parse(given)
+                : SqlTypes.of(declared)
+                        .orElseThrow(() -> new CommandException("the SQL type of " + place + " cannot be told from "
+                                + declared.toCanonical() + ": give " + option));
+    }
+
+    /** Only for a UDF that has a kernel. */
+    Operator operator() {
+        return Operator.forResult(ValueKind.of(udf.dataType()).orElseThrow().storage());
+    }
+
+    /**
+     * @param rows as JSON; with none, rows are made up
+     * @param initialize whether to run the initializers that stop rows, and look again
+     */
+    Udf explain(List<String> rows, Set<Listing> listings, boolean initialize) {
+        List<Object[]> values =
+                rows.stream().map(row -> JsonValues.row(row, argumentTypes)).toList();
+        UdfExplainer explainer = new UdfExplainer(false, listings);
+        Set<String> initialized = new HashSet<>();
+        while (true) {
+            Udf report = SQLConf.withExistingConf(conf, () -> explainer.explain(udf, () -> sample(values)));
+            List<String> waiting = report.reasons().stream()
+                    .map(Reason::text)
+                    .filter(text -> text.endsWith(NOT_INITIALIZED))
+                    .map(text -> text.substring(0, text.length() - NOT_INITIALIZED.length()))
+                    .toList();
+            if (!initialize || !initialized.addAll(waiting)) {
+                return report;
+            }
+            waiting.forEach(this::initialize);
+        }
+    }
+
+    private SampleRows sample(List<Object[]> values) {
+        return values.isEmpty() ? SampleRows.madeUp(udf, "none were given") : SampleRows.of(udf, values, Rows.GIVEN);
+    }
+
+    private void initialize(String className) {
+        try {
+            Class.forName(className, true, loader);
+        } catch (ClassNotFoundException e) {
+            throw new CommandException("the class " + className + " was not found");
+        }
+    }
+}

@@ -1,0 +1,119 @@
+package io.warpfuse.spark.explain;
+
+import io.warpfuse.spark.exec.AheadCall;
+import io.warpfuse.spark.executor.InnerResult;
+import io.warpfuse.spark.explain.Explanation.Rows;
+import io.warpfuse.spark.plan.ExtraRead;
+import io.warpfuse.spark.shim.Trees;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.KnownNotNull;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.PlanExpression;
+import org.apache.spark.sql.catalyst.expressions.ScalaUDF;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SparkPlan;
+
+/** The first rows of a node's input, and from them the arguments of each of its calls. */
+final class NodeInput {
+    private static final int ROWS = 200;
+
+    private final List<Attribute> columns;
+    private final List<InternalRow> rows;
+    private final String whyEmpty;
+
+    /** By a call's index and a row's. An outer call takes what the interpreter made of the inner one. */
+    private final Map<Integer, Map<Integer, SampleRow>> earlierCalls = new HashMap<>();
+
+    private NodeInput(SparkPlan input, List<InternalRow> rows, String whyEmpty) {
+        this.columns = Trees.output(input);
+        this.rows = rows;
+        this.whyEmpty = whyEmpty;
+    }
+
+    static NodeInput read(SparkPlan input) {
+        Optional<String> obstacle = ExtraRead.obstacle(input);
+        if (obstacle.isPresent()) {
+            return new NodeInput(input, List.of(), obstacle.get());
+        }
+        try {
+            InternalRow[] rows =
+                    QueryExecution.prepareExecutedPlan(input.session(), input).executeTake(ROWS);
+            return new NodeInput(input, List.of(rows), "no row at the start of its input gives it arguments");
+        } catch (Exception e) {
+            // The message may quote a row.
+            return new NodeInput(
+                    input, List.of(), "reading its input threw " + e.getClass().getName());
+        }
+    }
+
+    static ScalaUDF udfOf(AheadCall call) {
+        return (ScalaUDF) call.children().head();
+    }
+
+    /** Must be asked in the order of the calls, each after the rows of the one before were interpreted. */
+    SampleRows rowsFor(AheadCall call, int index) {
+        if (Trees.exists((Expression) call, PlanExpression.class::isInstance)) {
+            return SampleRows.madeUp(udfOf(call), "its rows depend on a subquery");
+        }
+        Map<Integer, Object[]> values = new LinkedHashMap<>();
+        for (int row = 0; row < rows.size(); row++) {
+            int position = row;
+            arguments(call, row).ifPresent(arguments -> values.put(position, arguments));
+        }
+        if (values.isEmpty()) {
+            return SampleRows.madeUp(udfOf(call), whyEmpty);
+        }
+        SampleRows sample = SampleRows.of(udfOf(call), List.copyOf(values.values()), Rows.INPUT);
+        Map<Integer, SampleRow> byRow = new HashMap<>();
+        values.keySet().forEach(row -> byRow.put(row, sample.rows().get(byRow.size())));
+        earlierCalls.put(index, byRow);
+        return sample;
+    }
+
+    /** Empty for a row that an executor would skip too. The rule has shown these expressions to have no effects. */
+    private Optional<Object[]> arguments(AheadCall call, int row) {
+        List<Expression> udfAndGuards = Trees.children((Expression) call);
+        List<Object> values = new ArrayList<>();
+        try {
+            for (Expression guard : udfAndGuards.subList(1, udfAndGuards.size())) {
+                if (!Boolean.TRUE.equals(bind(guard, row).eval(rows.get(row)))) {
+                    return Optional.empty();
+                }
+            }
+            for (Expression argument : Trees.children(udfAndGuards.get(0))) {
+                Object value = bind(argument, row).eval(rows.get(row));
+                if (value == null && argument instanceof KnownNotNull) {
+                    return Optional.empty();
+                }
+                values.add(InternalRow.copyValue(value));
+            }
+        } catch (Exception e) {
+            return Optional.empty();
+        }
+        return Optional.of(values.toArray());
+    }
+
+    private Expression bind(Expression expression, int row) {
+        if (expression instanceof InnerResult inner) {
+            SampleRow earlier =
+                    earlierCalls.getOrDefault(inner.call(), Map.of()).get(row);
+            UnsafeRow result = earlier == null ? null : earlier.result();
+            if (result == null) {
+                throw new IllegalStateException("the inner call did not finish this row");
+            }
+            return new Literal(result.get(0, inner.dataType()), inner.dataType());
+        }
+        return expression instanceof Attribute
+                ? Trees.bind(expression, columns)
+                : Trees.mapChildren(expression, child -> bind(child, row));
+    }
+}

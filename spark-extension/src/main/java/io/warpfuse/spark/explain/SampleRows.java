@@ -1,0 +1,40 @@
+package io.warpfuse.spark.explain;
+
+import io.warpfuse.spark.explain.Explanation.Rows;
+import io.warpfuse.spark.shim.Trees;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.ScalaUDF;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
+
+/** The rows that one UDF is tried on, and where they come from. */
+record SampleRows(
+        List<SampleRow> rows, Rows origin, @Nullable String whyMadeUp) {
+    /** @param values for each row, its arguments as Catalyst holds them */
+    static SampleRows of(ScalaUDF udf, List<Object[]> values, Rows origin) {
+        return new SampleRows(pack(udf, values), origin, null);
+    }
+
+    static SampleRows madeUp(ScalaUDF udf, String why) {
+        List<Expression> arguments = Trees.children((Expression) udf);
+        List<Object[]> values = IntStream.range(0, MadeUpValues.ROWS)
+                .mapToObj(row -> IntStream.range(0, arguments.size())
+                        .mapToObj(column -> MadeUpValues.of(arguments.get(column), row + column))
+                        .toArray())
+                .toList();
+        return new SampleRows(pack(udf, values), Rows.MADE_UP, why);
+    }
+
+    private static List<SampleRow> pack(ScalaUDF udf, List<Object[]> values) {
+        UnsafeProjection projection = UnsafeProjection.create(Trees.children((Expression) udf).stream()
+                .map(Expression::dataType)
+                .toArray(DataType[]::new));
+        return values.stream()
+                .map(row -> new SampleRow(projection.apply(new GenericInternalRow(row))))
+                .toList();
+    }
+}

@@ -1,0 +1,45 @@
+package io.warpfuse.spark.explain;
+
+import io.warpfuse.compiler.abi.Operator;
+import io.warpfuse.compiler.toolchain.Code;
+import io.warpfuse.compiler.toolchain.LibraryPath;
+import io.warpfuse.compiler.toolchain.Source;
+import io.warpfuse.compiler.toolchain.cuda.Architecture;
+import io.warpfuse.compiler.toolchain.cuda.KernelToolchain;
+import io.warpfuse.compiler.toolchain.hip.Comgr;
+import io.warpfuse.compiler.toolchain.hip.HipRtc;
+import java.util.List;
+
+/** Compiles a row function and its operator for a named GPU, and links them. It needs the libraries, and no device. */
+record TargetBuild(String target, LibraryPath libraries) {
+    /** Returns a sentence on what was made. */
+    String run(String rowSource, Operator operator) {
+        List<Source> sources = List.of(Source.ofRow(rowSource), Source.of(operator));
+        return target.startsWith("gfx")
+                ? describe("hipRTC", forAmd(sources)) + " AMD code is compiled and never run."
+                : describe("NVRTC", forNvidia(sources)) + " It was not run.";
+    }
+
+    private Code forAmd(List<Source> sources) {
+        HipRtc compiler = HipRtc.load(libraries);
+        List<Code> bitcode = sources.stream()
+                .map(source -> compiler.compile(source, target, List.of(HipRtc.RELOCATABLE))
+                        .code())
+                .toList();
+        return Comgr.load(libraries).link(target, bitcode).code();
+    }
+
+    private Code forNvidia(List<Source> sources) {
+        Architecture architecture = Architecture.parse(target);
+        KernelToolchain toolchain = KernelToolchain.load(libraries);
+        List<Code> fragments = sources.stream()
+                .map(source -> toolchain.compile(source, architecture).code())
+                .toList();
+        return toolchain.link(fragments, architecture).code();
+    }
+
+    private String describe(String compiler, Code linked) {
+        return "%s compiled the row function and its operator for %s, and they link to %s bytes."
+                .formatted(compiler, target, linked.bytes().length);
+    }
+}

@@ -1,0 +1,75 @@
+package io.warpfuse.spark.explain;
+
+import io.warpfuse.compiler.abi.RowStatus;
+import io.warpfuse.compiler.api.CompiledProgram;
+import io.warpfuse.compiler.api.DryRun;
+import io.warpfuse.compiler.api.Obstacle;
+import io.warpfuse.compiler.model.UnsupportedCodeException;
+import io.warpfuse.spark.explain.Explanation.Reason;
+import io.warpfuse.spark.explain.Explanation.Rows;
+import io.warpfuse.spark.explain.Explanation.Sample;
+import io.warpfuse.spark.explain.Explanation.Udf;
+import io.warpfuse.spark.explain.Explanation.Verdict;
+import io.warpfuse.spark.udf.Support;
+import io.warpfuse.spark.udf.UdfAdapter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.apache.spark.sql.catalyst.expressions.ScalaUDF;
+
+/** Takes one UDF as far as an executor would before it needs CUDA: the adapter, the interpreter and the source. */
+record UdfExplainer(boolean exactMath, Set<Listing> listings) {
+    static Udf onJvm(String name, Reason reason) {
+        return new Udf(name, Verdict.JVM, null, List.of(reason), null, null);
+    }
+
+    /** @param rows asked for only if the UDF's types are supported */
+    Udf explain(ScalaUDF udf, Supplier<SampleRows> rows) {
+        Support support = UdfAdapter.of(udf);
+        if (support instanceof Support.Unsupported unsupported) {
+            return onJvm(udf.name(), Reasons.ofAdapter(unsupported.reason()));
+        }
+        SampleRows given = rows.get();
+        boolean madeUp = given.origin() == Rows.MADE_UP;
+        DryRun run = new DryRun(((Support.Supported) support).adapter().bind(udf.function()), given.rows());
+        Sample sample = new Sample(given.origin(), given.whyMadeUp(), run.tried(), run.promising());
+        List<Reason> reasons = new ArrayList<>();
+        int inconclusive = 0;
+        for (Obstacle obstacle : run.obstacles()) {
+            reasons.add(Reasons.ofInterpreter(obstacle, madeUp));
+            if (obstacle.temporary() || (madeUp && obstacle.outcome().status() == RowStatus.THROWN)) {
+                inconclusive += obstacle.rows();
+            }
+        }
+        int conclusive = run.tried() - inconclusive;
+        // An executor gives a kernel up where it leaves more than three rows in four to the JVM.
+        if (conclusive == 0 || run.promising() * 4 < conclusive) {
+            Verdict verdict = conclusive == 0 ? Verdict.UNDECIDED : Verdict.JVM;
+            return new Udf(udf.name(), verdict, sample, List.copyOf(reasons), null, null);
+        }
+        try {
+            String source = sourceOf(run);
+            return new Udf(
+                    udf.name(),
+                    Verdict.KERNEL,
+                    sample,
+                    List.copyOf(reasons),
+                    listings.contains(Listing.IR) ? run.ir() : null,
+                    listings.contains(Listing.SOURCE) ? source : null);
+        } catch (UnsupportedCodeException e) {
+            reasons.add(0, Reasons.ofCompiler(String.valueOf(e.getMessage())));
+            Sample none = new Sample(given.origin(), given.whyMadeUp(), run.tried(), 0);
+            return new Udf(udf.name(), Verdict.JVM, none, List.copyOf(reasons), null, null);
+        }
+    }
+
+    private String sourceOf(DryRun run) {
+        CompiledProgram program = run.build();
+        if (exactMath && program.approximates()) {
+            throw new UnsupportedCodeException(
+                    "it calls a transcendental function of Math, and exact results are asked for");
+        }
+        return program.source();
+    }
+}

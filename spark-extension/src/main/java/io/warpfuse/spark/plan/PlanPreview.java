@@ -1,0 +1,58 @@
+package io.warpfuse.spark.plan;
+
+import io.warpfuse.spark.conf.Settings;
+import io.warpfuse.spark.exec.WarpfuseEvalExec;
+import io.warpfuse.spark.shim.Scala;
+import io.warpfuse.spark.shim.Trees;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.ScalaUDF;
+import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
+import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.exchange.Exchange;
+import org.apache.spark.sql.internal.SQLConf;
+
+/** What the rule would make of a plan if there were a device: its nodes, lowest first, and the UDFs that it declines. */
+public record PlanPreview(List<WarpfuseEvalExec> nodes, List<Declined> declined) {
+    /** Takes a plan as the rule gets it, before columnar transitions. */
+    public static PlanPreview of(SparkPlan plan, Settings settings, SQLConf conf) {
+        PlanPreview preview = new PlanPreview(new ArrayList<>(), new ArrayList<>());
+        SparkPlan rewritten = OffloadUdfs.rewriteStage(plan, settings, new Codegen(conf), preview.declined::add);
+        preview.visit(rewritten);
+        preview.addOtherKinds(new Stage(rewritten));
+        return new PlanPreview(
+                List.copyOf(preview.nodes), preview.declined.stream().distinct().toList());
+    }
+
+    private void visit(SparkPlan node) {
+        Trees.children(node).forEach(this::visit);
+        if (node instanceof WarpfuseEvalExec ours) {
+            nodes.add(ours);
+        } else if (node instanceof Exchange) {
+            addOtherKinds(new Stage(node));
+        } else if (node instanceof FileSourceScanExec scan) {
+            Scala.list(scan.partitionFilters()).forEach(this::addPartitionFilter);
+        } else if (TypedOperators.isTyped(node)) {
+            declined.add(
+                    new Declined(node.nodeName(), "this typed operator is not rewritten at its place in the plan"));
+        }
+    }
+
+    private void addPartitionFilter(Expression filter) {
+        if (filter instanceof ScalaUDF udf) {
+            declined.add(new Declined(udf.name(), "Spark calls it on the driver, to choose partitions"));
+        }
+        Trees.children(filter).forEach(this::addPartitionFilter);
+    }
+
+    private void addOtherKinds(Stage stage) {
+        for (Expression node : stage.evaluatedNodes()) {
+            if (node instanceof UserDefinedExpression other && !(node instanceof ScalaUDF)) {
+                String kind = node.getClass().getSimpleName();
+                declined.add(new Declined(other.name(), "a " + kind + " is not a kind of UDF that Warpfuse compiles"));
+            }
+        }
+    }
+}

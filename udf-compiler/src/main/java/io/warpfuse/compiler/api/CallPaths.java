@@ -1,0 +1,53 @@
+package io.warpfuse.compiler.api;
+
+import io.warpfuse.compiler.interpret.Outcome;
+import io.warpfuse.compiler.model.JvmClass;
+import io.warpfuse.compiler.model.JvmMethod;
+import java.security.CodeSource;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Finds the methods behind the frames of an outcome, which has only their names. */
+final class CallPaths {
+    /** What stands between a row function and the user's code. */
+    private static final List<String> WRAPPERS = List.of("org/apache/spark/", "io/warpfuse/spark/exec/");
+
+    private final Map<String, List<JvmMethod>> overloads = new HashMap<>();
+
+    JvmMethod note(JvmMethod method) {
+        overloads
+                .computeIfAbsent(method.toString(), unused -> new ArrayList<>())
+                .add(method);
+        return method;
+    }
+
+    /** Those that were run, of that name. */
+    List<JvmMethod> methodsOf(String frame) {
+        return overloads.getOrDefault(frame.substring(0, frame.indexOf('(')), List.of());
+    }
+
+    /** A line in a library is not one that the user can change, so the outermost such frame says which jar is theirs. */
+    Optional<String> userFrame(Outcome outcome) {
+        List<String> frames = outcome.callPath().stream()
+                .filter(frame -> methodsOf(frame).stream().anyMatch(method -> mayBeUsers(method.owner())))
+                .toList();
+        return frames.stream()
+                .filter(frame -> origin(frame).equals(origin(frames.get(frames.size() - 1))))
+                .findFirst();
+    }
+
+    private Optional<CodeSource> origin(String frame) {
+        Class<?> owner = methodsOf(frame).get(0).owner().requireLive();
+        return Optional.ofNullable(owner.getProtectionDomain().getCodeSource());
+    }
+
+    private static boolean mayBeUsers(JvmClass type) {
+        return !type.isLambda()
+                && !type.isPlatform()
+                && !type.isOwn()
+                && WRAPPERS.stream().noneMatch(type.name()::startsWith);
+    }
+}

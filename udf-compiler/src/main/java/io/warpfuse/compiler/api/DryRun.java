@@ -1,0 +1,77 @@
+package io.warpfuse.compiler.api;
+
+import io.warpfuse.compiler.abi.Row;
+import io.warpfuse.compiler.abi.RowFunction;
+import io.warpfuse.compiler.abi.RowStatus;
+import io.warpfuse.compiler.interpret.Interpreter;
+import io.warpfuse.compiler.interpret.Outcome;
+import io.warpfuse.compiler.interpret.Profile;
+import io.warpfuse.compiler.intrinsic.Substitutions;
+import io.warpfuse.compiler.ir.Program;
+import io.warpfuse.compiler.model.UnsupportedCodeException;
+import io.warpfuse.compiler.pass.Optimizer;
+import io.warpfuse.compiler.specialize.Specializer;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Interprets rows to tell what a kernel would do with them. Its profile is its own, so no task's is changed. */
+public final class DryRun {
+    private final RowFunction function;
+    private final Profile profile = new Profile();
+    private final CallPaths callPaths = new CallPaths();
+    private final Map<Outcome, Integer> bails = new LinkedHashMap<>();
+    private int tried;
+    private int promising;
+
+    /** Takes as many of the rows as an executor's budget allows. Each that finishes is given its result. */
+    public DryRun(RowFunction function, List<? extends Row> rows) {
+        this.function = function;
+        Interpreter interpreter = new Interpreter(method -> Substitutions.graphOf(callPaths.note(method)), profile);
+        while (tried < rows.size() && interpreter.executed() < Specialization.LOOK_BUDGET) {
+            Outcome outcome = interpreter.run(function, rows.get(tried++), Specialization.ROW_BUDGET);
+            if (outcome.status().finished() || outcome.status() == RowStatus.OUT_OF_STEPS) promising++;
+            if (!outcome.status().finished()) bails.merge(outcome, 1, Integer::sum);
+        }
+    }
+
+    public int tried() {
+        return tried;
+    }
+
+    /** The rows that finished, or were only too long for the interpreter. */
+    public int promising() {
+        return promising;
+    }
+
+    /** The most frequent first. */
+    public List<Obstacle> obstacles() {
+        return bails.entrySet().stream()
+                .map(bail -> new Obstacle(
+                        bail.getKey(),
+                        bail.getValue(),
+                        FirstUses.explain(bail.getKey(), callPaths),
+                        callPaths.userFrame(bail.getKey())))
+                .sorted(Comparator.comparingInt(Obstacle::rows).reversed())
+                .toList();
+    }
+
+    /**
+     * The program for the rows that finished.
+     *
+     * @throws UnsupportedCodeException if it, or the state that it reads, is past a limit
+     */
+    public CompiledProgram build() {
+        CompiledProgram program = CompiledProgram.build(Interpreter.entryOf(function), profile, 1);
+        program.snapshot(function);
+        return program;
+    }
+
+    /** The optimized IR, as text. */
+    public String ir() {
+        Program program = Specializer.specialize(Interpreter.entryOf(function), profile);
+        Optimizer.optimize(program);
+        return program.toString();
+    }
+}
