@@ -2,6 +2,7 @@ package io.warpfuse.bridge.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.warpfuse.bridge.device.Device;
 import io.warpfuse.bridge.device.DeviceOptions;
@@ -396,6 +397,7 @@ abstract class KernelContract {
     /** {@code -Dprograms=N} runs more. The second batch has rows that the profile has not seen. */
     @Test
     void randomPrograms(@TempDir Path folder) throws Exception {
+        assumeTrue(ToolProvider.getSystemJavaCompiler() != null, "needs a JDK");
         int count = Integer.getInteger("programs", 12);
         List<String> arguments = new ArrayList<>(List.of("-d", folder.toString(), "-nowarn"));
         for (int seed = 0; seed < count; seed++) {

@@ -9,6 +9,9 @@ import java.text.DateFormatSymbols;
 import java.text.DecimalFormatSymbols;
 import java.text.NumberFormat;
 import java.time.format.DateTimeFormatter;
+import java.time.zone.ZoneOffsetTransition;
+import java.time.zone.ZoneOffsetTransitionRule;
+import java.time.zone.ZoneRules;
 import java.util.Locale;
 import java.util.TimeZone;
 import java.util.concurrent.atomic.AtomicReferenceArray;
@@ -83,6 +86,18 @@ final class Libraries {
     @Replaces("java/time/format/DateTimeFormatter.ofPattern(Ljava/lang/String;)Ljava/time/format/DateTimeFormatter;")
     static DateTimeFormatter formatter(String pattern) {
         return DateTimeFormatter.ofPattern(pattern, Locale.getDefault(Locale.Category.FORMAT));
+    }
+
+    @Original(use = GET, member = "java/time/zone/ZoneRules.lastRules")
+    private static native ZoneOffsetTransitionRule[] yearlyRulesOf(ZoneRules rules);
+
+    /** The original keeps each year's in a map, which a row may not write. */
+    @Replaces("java/time/zone/ZoneRules.findTransitionArray(I)[Ljava/time/zone/ZoneOffsetTransition;")
+    static ZoneOffsetTransition[] transitionsIn(ZoneRules rules, int year) {
+        ZoneOffsetTransitionRule[] yearly = yearlyRulesOf(rules);
+        ZoneOffsetTransition[] transitions = new ZoneOffsetTransition[yearly.length];
+        for (int i = 0; i < yearly.length; i++) transitions[i] = yearly[i].createTransition(year);
+        return transitions;
     }
 
     @Replaces("java/util/concurrent/ConcurrentHashMap.tabAt(" + TABLE + "I)" + NODE)

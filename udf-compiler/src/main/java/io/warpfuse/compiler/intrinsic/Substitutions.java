@@ -86,6 +86,7 @@ public final class Substitutions implements Intrinsics {
 
     @Override
     public JvmMethod bodyOf(JvmMethod method) {
+        SmallNumberCaches.fillFor(method);
         return replacements.getOrDefault(method.key(), method);
     }
 

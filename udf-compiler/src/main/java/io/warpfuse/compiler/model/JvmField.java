@@ -22,7 +22,8 @@ public final class JvmField {
             "java/math/BigInteger.lowestSetBitPlusTwo",
             "java/math/BigInteger.firstNonzeroIntNumPlusTwo",
             "java/util/Locale.hashCodeValue",
-            "sun/util/locale/BaseLocale.hash");
+            "sun/util/locale/BaseLocale.hash",
+            "scala/math/BigInt._bigInteger");
 
     private final JvmClass owner;
     private final boolean cache;

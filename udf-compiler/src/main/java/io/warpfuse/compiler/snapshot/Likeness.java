@@ -66,8 +66,7 @@ public final class Likeness {
     private boolean fieldsAlike(Pair pair) {
         for (JvmField field : fieldsRead.apply(JvmClass.of(pair.copy().getClass()))) {
             boolean alike = field.storage() == Storage.REFERENCE
-                    ? field.isCache()
-                            || pair(field.readReference(pair.original()), witness.reference(pair.copy(), field))
+                    ? pair(field.readReference(pair.original()), witness.reference(pair.copy(), field))
                     : field.isCache() || field.readBits(pair.original()) == witness.bits(pair.copy(), field);
             if (!alike) return false;
         }

@@ -90,6 +90,18 @@ class SpecializationTest {
         assertThat(program.snapshot(lookup(shared, own, own)).image()).isNotSameAs(withAlias.image());
     }
 
+    private static Function offset(scala.math.BigInt huge) {
+        return new Function(x -> x + huge.bigInteger().bitLength());
+    }
+
+    @Test
+    void aFieldThatIsOnlySometimesACacheStillTellsClosuresApart() {
+        Function first = offset(scala.math.BigInt.apply(2).pow(70));
+        CompiledProgram program = build(first, 1);
+        Snapshot original = program.snapshot(first);
+        assertThat(program.snapshot(offset(scala.math.BigInt.apply(2).pow(71))).image()).isNotSameAs(original.image());
+    }
+
     @Test
     void anImageHoldsOnlyTheFieldsThatAreRead() {
         record Model(long weight, Object unread) {}

@@ -6,6 +6,9 @@ import io.warpfuse.compiler.Subject;
 import io.warpfuse.compiler.abi.RowStatus;
 import java.text.ParsePosition;
 import java.text.SimpleDateFormat;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.zone.ZoneRules;
 import java.util.ArrayList;
 import java.util.Calendar;
 import java.util.List;
@@ -93,6 +96,18 @@ class InterpreterTest {
                 .toEpochMilli();
         assertThat(shortYear.applyAsLong(0)).isNotZero();
         assertStops(shortYear, "two-digit year");
+    }
+
+    @Test
+    void librariesOwnCachesAreNoObstacleToAFirstUse() {
+        ZoneRules rules = ZoneId.of("Australia/Lord_Howe").getRules();
+        for (LongUnaryOperator body : List.<LongUnaryOperator>of(
+                x -> scala.math.BigInt.apply((int) x).bigInteger().bitLength(),
+                x -> scala.math.BigDecimal$.MODULE$.apply((int) x).signum(),
+                x -> rules.getOffset(Instant.ofEpochSecond(x * 4_000_000)).getTotalSeconds())) {
+            assertThat(new Subject(body).interpret(499).describe()).isEmpty();
+            Subject.profiled(body, 497, 499, 503);
+        }
     }
 
     @Test
