@@ -67,7 +67,8 @@ final class DeviceImages implements AutoCloseable {
     }
 
     synchronized Lease lease(HeapImage image) {
-        Copy copy = copies.computeIfAbsent(image, unused -> new Copy(image.bytes().limit()));
+        Copy copy =
+                copies.computeIfAbsent(image, unused -> new Copy(image.bytes().limit()));
         copy.users++;
         idle.remove(copy);
         return new Lease(image, copy);
@@ -75,7 +76,8 @@ final class DeviceImages implements AutoCloseable {
 
     private synchronized void release(Copy copy) {
         if (--copy.users == 0) idle.add(copy);
-        while (idle.size() > MOST_IDLE_COPIES || idle.stream().mapToLong(each -> each.bytes).sum() > MOST_IDLE_BYTES) {
+        while (idle.size() > MOST_IDLE_COPIES
+                || idle.stream().mapToLong(each -> each.bytes).sum() > MOST_IDLE_BYTES) {
             Copy oldest = idle.iterator().next();
             idle.remove(oldest);
             oldest.free();

@@ -39,7 +39,7 @@ final class KernelEvaluator implements BatchEvaluator {
                 kernel.evaluate(arguments, results, firstRow);
                 return;
             }
-        } catch (RuntimeException | LinkageError | StackOverflowError e) {
+        } catch (RuntimeException | LinkageError | VirtualMachineError e) {
             decline(e);
         }
         // A launch that failed may have left any status behind.
@@ -50,7 +50,7 @@ final class KernelEvaluator implements BatchEvaluator {
     public Verdict review() {
         try {
             return kernel == null ? Verdict.DISCARD : kernel.review();
-        } catch (RuntimeException | LinkageError | StackOverflowError e) {
+        } catch (RuntimeException | LinkageError | VirtualMachineError e) {
             decline(e);
             return Verdict.DISCARD;
         }

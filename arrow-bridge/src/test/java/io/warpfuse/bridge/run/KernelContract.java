@@ -12,8 +12,6 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import javax.tools.ToolProvider;
-import org.junit.jupiter.api.io.TempDir;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -26,10 +24,12 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.zip.Adler32;
 import java.util.zip.CRC32;
+import javax.tools.ToolProvider;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Compiled code against the JVM, on whichever device. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -401,16 +401,22 @@ abstract class KernelContract {
         int count = Integer.getInteger("programs", 12);
         List<String> arguments = new ArrayList<>(List.of("-d", folder.toString(), "-nowarn"));
         for (int seed = 0; seed < count; seed++) {
-            arguments.add(Files.writeString(folder.resolve("P" + seed + ".java"), RandomProgram.write("P" + seed, seed)).toString());
+            arguments.add(Files.writeString(folder.resolve("P" + seed + ".java"), RandomProgram.write("P" + seed, seed))
+                    .toString());
         }
-        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(String[]::new))).isZero();
+        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(String[]::new)))
+                .isZero();
         long finished = 0;
-        try (URLClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()})) {
+        try (URLClassLoader loader =
+                new URLClassLoader(new URL[] {folder.toUri().toURL()})) {
             for (int seed = 0; seed < count; seed++) {
                 var constructor = loader.loadClass("P" + seed).getConstructor();
                 try (Task task = numbers((LongBinaryOperator) constructor.newInstance())) {
                     task.evaluate(upTo(3), upTo(3)).assertAgrees(0);
-                    finished += task.evaluate(INTEGERS, INTEGERS).assertAgrees(0).tally().getOrDefault(RowStatus.VALUE, 0);
+                    finished += task.evaluate(INTEGERS, INTEGERS)
+                            .assertAgrees(0)
+                            .tally()
+                            .getOrDefault(RowStatus.VALUE, 0);
                     assertThat(task.evaluator.declined()).isEmpty();
                 } catch (AssertionError e) {
                     throw new AssertionError(RandomProgram.write("P" + seed, seed), e);

@@ -23,7 +23,9 @@ final class SmallNumberCaches {
         JvmClass companion = method.owner();
         companion.initialize();
         Object instance = companion.field("MODULE$").readReference(null);
-        JvmMethod factory = companion.method("apply", "(I)" + method.descriptor().substring(method.descriptor().indexOf(')') + 1));
+        JvmMethod factory = companion.method(
+                "apply",
+                "(I)" + method.descriptor().substring(method.descriptor().indexOf(')') + 1));
         for (int number = -largest; number <= largest; number++) factory.invokeLive(Arrays.asList(instance, number));
     }
 }

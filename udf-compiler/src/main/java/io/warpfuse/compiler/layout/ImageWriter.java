@@ -6,6 +6,7 @@ import io.warpfuse.compiler.model.JvmAccess;
 import io.warpfuse.compiler.model.JvmClass;
 import io.warpfuse.compiler.model.JvmField;
 import io.warpfuse.compiler.model.Storage;
+import io.warpfuse.compiler.model.UnsupportedCodeException;
 import io.warpfuse.compiler.snapshot.Witness;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
@@ -20,6 +21,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Copies live objects, breadth first, following only the fields that the program uses. */
 final class ImageWriter {
+    /** Roughly what copying costs the JVM: addresses and witnesses, and the image as it grows. */
+    private static final int HEAP_FOR_AN_OBJECT = 80;
+
+    private static final int HEAP_FOR_A_BYTE = 3;
+
     private record Placed(Object live, int address, boolean frozen) {}
 
     private record Member(JvmField field, int offset, boolean frozen) {}
@@ -31,6 +37,7 @@ final class ImageWriter {
     private final IdentityHashMap<Object, Integer> addresses = new IdentityHashMap<>();
     private final Map<JvmClass, Described> classes = new HashMap<>();
     private final Queue<Placed> open = new ArrayDeque<>();
+    private final long heapAllowance = Runtime.getRuntime().maxMemory() / 4;
     private byte[] bytes;
     private int end;
 
@@ -135,6 +142,10 @@ final class ImageWriter {
     private int reserve(long size) {
         int start = end;
         end = (int) Layout.checked(end + size);
+        if ((long) HEAP_FOR_AN_OBJECT * addresses.size() + (long) HEAP_FOR_A_BYTE * end > heapAllowance) {
+            throw new UnsupportedCodeException(
+                    "copying the objects that it reads would take over a quarter of the JVM's heap");
+        }
         if (end > bytes.length) bytes = Arrays.copyOf(bytes, end + end / 2);
         return start;
     }

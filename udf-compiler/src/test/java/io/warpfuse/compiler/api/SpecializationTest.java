@@ -99,7 +99,8 @@ class SpecializationTest {
         Function first = offset(scala.math.BigInt.apply(2).pow(70));
         CompiledProgram program = build(first, 1);
         Snapshot original = program.snapshot(first);
-        assertThat(program.snapshot(offset(scala.math.BigInt.apply(2).pow(71))).image()).isNotSameAs(original.image());
+        assertThat(program.snapshot(offset(scala.math.BigInt.apply(2).pow(71))).image())
+                .isNotSameAs(original.image());
     }
 
     @Test
