@@ -14,7 +14,7 @@ WF_PER_THREAD(Ref, wf_exception);
 
 // A row's status is COLD from its start, so that bailing out is a bare exit. If that took a store too, the compiler
 // would see a branch to a block that never rejoins, and give up on bringing a warp's threads back together after any
-// branch at all: a text UDF then ran 11 times longer. The interpreter finds out why a cold row stopped.
+// branch at all: a text UDF then ran 7 times longer. The interpreter finds out why a cold row stopped.
 [[noreturn]] WF_INLINE void wf_bail() { wf_stop_row(); }
 
 WF_INLINE void wf_bail_if(bool exceeded, Status limit) {
