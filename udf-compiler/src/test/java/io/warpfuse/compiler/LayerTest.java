@@ -27,6 +27,7 @@ class LayerTest {
             "emit",
             "toolchain",
             "cache",
+            "store",
             "api",
             "cli");
 

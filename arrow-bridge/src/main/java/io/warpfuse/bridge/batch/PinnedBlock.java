@@ -21,6 +21,10 @@ final class PinnedBlock implements AutoCloseable {
         this.device = device;
     }
 
+    Device device() {
+        return device;
+    }
+
     /** 0 while nothing is allocated. */
     long address() {
         return address;
@@ -57,6 +61,15 @@ final class PinnedBlock implements AutoCloseable {
         if (bytes > capacity) {
             ensure(Math.max(bytes, Math.min(capacity + capacity / 2, MAXIMUM_BYTES)), keptBytes);
         }
+    }
+
+    /** Hands the memory to a new block, and is left with none. */
+    PinnedBlock detach() {
+        PinnedBlock heir = new PinnedBlock(device);
+        heir.memory = memory;
+        memory = null;
+        close();
+        return heir;
     }
 
     @Override

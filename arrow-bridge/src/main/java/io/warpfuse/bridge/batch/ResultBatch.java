@@ -80,6 +80,11 @@ public final class ResultBatch implements AutoCloseable {
         output.ensure(bytes, output.capacity());
     }
 
+    /** Leaves the binary values where they are until the answer is run, and takes new memory for later ones. */
+    public Runnable detachOutput() {
+        return output.detach()::close;
+    }
+
     /** Where {@link #outputUsed} is kept, as {@code Launch::outputUsed} wants it. */
     public long outputUsedAddress() {
         return address();
@@ -110,17 +115,27 @@ public final class ResultBatch implements AutoCloseable {
         UNSAFE.setMemory(statusAddress + firstRow, (long) rowCount - firstRow, status.code());
     }
 
+    /** From a batch with as many rows. */
+    public void copyStatuses(ResultBatch other) {
+        UNSAFE.copyMemory(other.statusAddress, statusAddress, rowCount);
+    }
+
     /** How many rows from {@code firstRow} on a kernel has given up on. */
     public int countBailed(int firstRow) {
         int count = 0;
-        for (int row = firstRow; row < rowCount; row++) {
-            // The first four statuses are not bail-outs, so a word of them has only its low bits set.
-            while (row + Long.BYTES < rowCount && (UNSAFE.getLong(statusAddress + row) & 0xFCFC_FCFC_FCFC_FCFCL) == 0) {
-                row += Long.BYTES;
-            }
-            if (statusCode(row) > RowStatus.SKIPPED.code()) count++;
-        }
+        for (int row = nextBailed(firstRow); row < rowCount; row = nextBailed(row + 1)) count++;
         return count;
+    }
+
+    /** The first such row from this one on, or else the row count. */
+    public int nextBailed(int firstRow) {
+        int row = firstRow;
+        // The first four statuses are not bail-outs, so a word of them has only its low bits set.
+        while (row + Long.BYTES <= rowCount && (UNSAFE.getLong(statusAddress + row) & 0xFCFC_FCFC_FCFC_FCFCL) == 0) {
+            row += Long.BYTES;
+        }
+        while (row < rowCount && statusCode(row) <= RowStatus.SKIPPED.code()) row++;
+        return row;
     }
 
     public byte getByte(int row) {

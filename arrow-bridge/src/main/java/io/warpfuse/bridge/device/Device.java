@@ -9,7 +9,7 @@ public interface Device extends AutoCloseable {
 
     boolean isGpu();
 
-    /** False once an error has ruined the context for this process. */
+    /** False once an error has ruined the context for this process. The device logs that itself. */
     boolean usable();
 
     /** Pinned memory from a capped pool. Kernels can address it too, at the same address. */
@@ -31,6 +31,11 @@ public interface Device extends AutoCloseable {
     /** What {@link #kernel} has cost so far. */
     default BuildStatistics statistics() {
         return BuildStatistics.NONE;
+    }
+
+    /** Never throws. */
+    default DeviceUsage usage() {
+        return DeviceUsage.NONE;
     }
 
     /** Memory, streams and kernels that are still open stay valid until they are closed. */

@@ -50,6 +50,10 @@ public final class MemoryPool implements AutoCloseable {
         return new Lease(reserve(size).orElseGet(() -> allocateReserved(size)));
     }
 
+    public synchronized DeviceUsage.Pool usage() {
+        return new DeviceUsage.Pool(usedBytes, idleBytes);
+    }
+
     /** Frees the idle blocks now, and the others as they come back. */
     @Override
     public synchronized void close() {

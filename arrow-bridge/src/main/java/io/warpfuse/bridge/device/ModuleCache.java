@@ -39,6 +39,14 @@ public final class ModuleCache<M> implements AutoCloseable {
         }
     }
 
+    public synchronized DeviceUsage.Modules usage() {
+        return new DeviceUsage.Modules(
+                (int) slots.values().stream()
+                        .filter(slot -> slot.module != null)
+                        .count(),
+                slots.values().stream().mapToInt(slot -> slot.leases).sum());
+    }
+
     /** Unloads idle modules now, and the others as their leases end. */
     @Override
     public void close() {
@@ -80,13 +88,15 @@ public final class ModuleCache<M> implements AutoCloseable {
 
     private final class Slot {
         private int leases;
-        private @Nullable M module;
+        private volatile @Nullable M module;
 
         synchronized M load(Supplier<M> load) {
-            if (module == null) {
-                module = load.get();
+            M loaded = module;
+            if (loaded == null) {
+                loaded = load.get();
+                module = loaded;
             }
-            return module;
+            return loaded;
         }
 
         synchronized void unload() {

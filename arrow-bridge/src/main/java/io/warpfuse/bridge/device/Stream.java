@@ -1,6 +1,9 @@
 package io.warpfuse.bridge.device;
 
-/** Work that runs in order, apart from the caller. One task owns it. Host addresses must be pinned memory. */
+/**
+ * Work that runs in order, apart from the caller. One task owns it. Host addresses must be pinned memory. When the
+ * device fails a call, earlier work is over before the call throws, so that its memory can be given back.
+ */
 public interface Stream extends AutoCloseable {
     void copyToDevice(long deviceAddress, long hostAddress, long bytes);
 

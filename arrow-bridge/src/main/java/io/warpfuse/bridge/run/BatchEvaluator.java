@@ -2,15 +2,42 @@ package io.warpfuse.bridge.run;
 
 import io.warpfuse.bridge.batch.ArgumentBatch;
 import io.warpfuse.bridge.batch.ResultBatch;
+import io.warpfuse.bridge.device.DeviceException;
+import java.util.Map;
 import java.util.Optional;
 
 /** Computes one row function ahead of the JVM, a batch at a time, for one task. */
 public interface BatchEvaluator extends AutoCloseable {
     /**
      * Computes the rows from {@code firstRow} on whose status is pending. A row that is not finished afterwards is
-     * the JVM's. Never throws for a fault of the compiler or the device: see {@link #declined}.
+     * the JVM's. Never throws for a fault of the compiler or the device: see {@link #declined}. It does
+     * throw what {@link EvaluatorOptions#cancellation} throws.
      */
     void evaluate(ArgumentBatch arguments, ResultBatch results, int firstRow);
+
+    /**
+     * Gives a whole batch a head start. The next call must be {@code evaluate} of the same batches from row 0, or
+     * {@code close}; until then nothing may touch them, and no user code may run.
+     */
+    default void start(ArgumentBatch arguments, ResultBatch results) {}
+
+    /** Whether it has no useful kernel until a build in the background ends, so that arguments would be wasted. */
+    default boolean isWaiting() {
+        return false;
+    }
+
+    /** What building has cost since this was last asked. */
+    default BuildCosts takeBuildCosts() {
+        return BuildCosts.NONE;
+    }
+
+    /** Why rows have bailed out in this task, and how many. Those put down to a call path are estimates. */
+    default Map<String, Long> bailOuts() {
+        return Map.of();
+    }
+
+    /** Hears that the device had no memory for a batch, to warn of it and of its own refusals only once. */
+    default void batchRefused(DeviceException refusal) {}
 
     /** What to do with results computed earlier. */
     enum Verdict {

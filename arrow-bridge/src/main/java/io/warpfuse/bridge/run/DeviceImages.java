@@ -1,5 +1,6 @@
 package io.warpfuse.bridge.run;
 
+import io.warpfuse.bridge.batch.Scratch;
 import io.warpfuse.bridge.device.Device;
 import io.warpfuse.bridge.device.Memory;
 import io.warpfuse.bridge.device.Stream;

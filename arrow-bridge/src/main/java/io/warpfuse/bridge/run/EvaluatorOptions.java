@@ -5,5 +5,13 @@ package io.warpfuse.bridge.run;
  *
  * @param udfName for the log
  * @param exactMath whether a function that calls {@code Math}'s transcendental functions stays on the JVM
+ * @param waits whether a batch waits for its kernel to be built, or is left to the JVM meanwhile
+ * @param floating whether the result is or holds floating-point numbers
+ * @param cancellation throws if the task has been killed
  */
-public record EvaluatorOptions(String udfName, boolean exactMath) {}
+public record EvaluatorOptions(
+        String udfName, boolean exactMath, boolean waits, boolean floating, Runnable cancellation) {
+    public EvaluatorOptions(String udfName, boolean exactMath) {
+        this(udfName, exactMath, true, false, () -> {});
+    }
+}

@@ -2,6 +2,7 @@ package io.warpfuse.bridge.run;
 
 import io.warpfuse.bridge.batch.ArgumentBatch;
 import io.warpfuse.bridge.batch.ResultBatch;
+import io.warpfuse.bridge.batch.Scratch;
 import io.warpfuse.bridge.device.Device;
 import io.warpfuse.bridge.device.Stream;
 import io.warpfuse.compiler.abi.ColumnType;
@@ -24,11 +25,18 @@ final class Launcher implements AutoCloseable {
     /** Binary results held at a time. Sixteen tasks that need this much meet the pinned cap, and some go to the JVM. */
     private static final long MOST_OUTPUT_BYTES = 64L << 20;
 
+    /** What is queued cannot be taken back, so a cancelled task must not have much to wait for. */
+    private static final int MOST_QUEUED_LAUNCHES = 8;
+
+    /** For the same reason: the host back end runs a launch's rows in turn. */
+    private static final int HOST_ROWS_AT_ONCE = 128;
+
     private final Experience experience;
+    private final Runnable cancellation;
+    private final int mostRowsAtOnce;
     private final Stream stream;
     private final Launch launch = new Launch();
     private final Scratch heap;
-    private final Scratch deviceArguments;
     private final Scratch deviceResults;
     private final Scratch deviceOutput;
     private final Scratch selection;
@@ -36,50 +44,57 @@ final class Launcher implements AutoCloseable {
     /** If the last pass overflowed its output: how much it had asked for by then. Otherwise 0. */
     private long wantedOutput;
 
-    Launcher(Device device, Experience experience) {
+    /** How far the queued pass copies the output back. */
+    private long copiedOutput;
+
+    Launcher(Device device, Experience experience, Runnable cancellation) {
         this.experience = experience;
+        this.cancellation = cancellation;
+        mostRowsAtOnce = device.isGpu() ? Integer.MAX_VALUE : HOST_ROWS_AT_ONCE;
         heap = new Scratch(device::allocateDevice);
-        deviceArguments = new Scratch(device::allocateDevice);
         deviceResults = new Scratch(device::allocateDevice);
         deviceOutput = new Scratch(device::allocateDevice);
         selection = new Scratch(device::allocateHost);
         stream = device.openStream();
     }
 
-    /** Computes the pending rows from {@code firstRow} on, and returns how many rows there have bailed out. */
-    int run(BoundKernel kernel, ArgumentBatch arguments, ResultBatch results, int firstRow) {
+    /** Queues the pending rows from {@code firstRow} on. The batches must be left alone until {@link #finish}. */
+    void start(BoundKernel kernel, ArgumentBatch arguments, ResultBatch results, int firstRow) {
         int rowCount = results.rowCount() - firstRow;
         launch.image = kernel.imageAddress(stream);
         launch.stackBytes = kernel.loaded().stackBytes();
-        launch.arguments = arguments.address();
-        if (arguments.types().contains(ColumnType.BINARY)) {
-            launch.arguments = deviceArguments.reserve(arguments.usedBytes());
-            stream.copyToDevice(launch.arguments, arguments.address(), arguments.usedBytes());
-        }
+        launch.arguments =
+                arguments.types().contains(ColumnType.BINARY) ? arguments.deviceAddress(stream) : arguments.address();
         launch.firstRow = firstRow;
         launch.heapBytes = kernel.program().allocates() ? experience.heapBytes() : 0;
-        pass(kernel, results, null, rowCount, (long) rowCount * experience.outputBytesPerRow());
+        queue(kernel, results, null, rowCount, (long) rowCount * experience.outputBytesPerRow());
+    }
+
+    /** Waits for what was started, and returns how many rows from {@code firstRow} on have bailed out. */
+    int finish(BoundKernel kernel, ResultBatch results, int firstRow) {
+        collect(results);
         int bailed = results.countBailed(firstRow);
         if (bailed > 0) {
             retry(kernel, results, firstRow);
             bailed = results.countBailed(firstRow);
         }
-        if (results.type() == ColumnType.BINARY && firstRow == 0 && bailed < rowCount / 2) {
-            experience.sawOutput(results.outputUsed(), rowCount);
+        if (results.type() == ColumnType.BINARY && firstRow == 0 && bailed < results.rowCount() / 2) {
+            experience.sawOutput(results.outputUsed(), results.rowCount());
         }
         return bailed;
     }
 
-    /** Whether the last run left rows that only lacked room for their results. */
-    boolean isOutputFull(ResultBatch results) {
+    /** Whether rows may have been left that only lacked room for their results. */
+    static boolean isOutputFull(ResultBatch results) {
         return results.type() == ColumnType.BINARY && results.outputUsed() >= MOST_OUTPUT_BYTES;
     }
 
     private void retry(BoundKernel kernel, ResultBatch results, int firstRow) {
         while (true) {
-            List<Integer> rows = Statuses.rowsWith(RowStatus.OUT_OF_OUTPUT, results, firstRow);
-            if (rows.isEmpty() || results.outputUsed() >= MOST_OUTPUT_BYTES) {
-                rows = Statuses.rowsWith(RowStatus.OUT_OF_HEAP, results, firstRow);
+            cancellation.run();
+            List<Integer> rows = Statuses.bailedWith(RowStatus.OUT_OF_OUTPUT, results, firstRow);
+            if (rows.isEmpty() || isOutputFull(results)) {
+                rows = Statuses.bailedWith(RowStatus.OUT_OF_HEAP, results, firstRow);
                 if (rows.isEmpty() || launch.heapBytes >= Limits.ROW_HEAP_BYTES) return;
                 // A larger heap means fewer rows at a time, so a few large rows do not get it for all.
                 boolean common = rows.size() > (results.rowCount() - firstRow) / 100;
@@ -88,11 +103,12 @@ final class Launcher implements AutoCloseable {
             }
             Statuses.setPending(rows, results);
             long expected = (long) rows.size() * experience.outputBytesPerRow();
-            pass(kernel, results, rows, rows.size(), Math.max(wantedOutput, expected));
+            queue(kernel, results, rows, rows.size(), Math.max(wantedOutput, expected));
+            collect(results);
         }
     }
 
-    private void pass(
+    private void queue(
             BoundKernel kernel, ResultBatch results, @Nullable List<Integer> rows, int count, long expectedOutput) {
         boolean binary = results.type() == ColumnType.BINARY;
         long block = binary ? deviceResults.reserve(results.usedBytes()) : results.address();
@@ -102,29 +118,35 @@ final class Launcher implements AutoCloseable {
         launch.width = results.type().width();
         if (!binary) {
             launchAll(kernel, rows, count);
-            stream.await();
             return;
         }
         // Earlier results stay on the host; the device's buffer stands for the part of the output after them.
         long start = results.outputUsed();
-        long likely = Math.min(MOST_OUTPUT_BYTES, start + wholeWords(expectedOutput + expectedOutput / 8 + 1024));
-        long end = Math.min(MOST_OUTPUT_BYTES, start + 4 * (likely - start));
+        copiedOutput = Math.min(MOST_OUTPUT_BYTES, start + wholeWords(expectedOutput + expectedOutput / 8 + 1024));
+        long end = Math.min(MOST_OUTPUT_BYTES, start + 4 * (copiedOutput - start));
         long output = deviceOutput.reserve(end - start);
-        results.ensureOutput(likely);
+        results.ensureOutput(copiedOutput);
         launch.output = output - start;
         launch.outputBytes = (int) end;
-        stream.copyToDevice(block, results.address(), results.usedBytes());
+        // With no output, there are no values to keep.
+        long sent = start == 0 && rows == null ? results.valuesAddress() - results.address() : results.usedBytes();
+        stream.copyToDevice(block, results.address(), sent);
         launchAll(kernel, rows, count);
         stream.copyToHost(results.address(), block, results.usedBytes());
         // Copying what is likely to be needed saves waiting to learn how much is.
-        if (likely > start) stream.copyToHost(results.outputAddress() + start, output, likely - start);
+        if (copiedOutput > start) stream.copyToHost(results.outputAddress() + start, output, copiedOutput - start);
+    }
+
+    private void collect(ResultBatch results) {
         stream.await();
-        long used = Math.min(results.outputUsed(), end);
-        wantedOutput = results.outputUsed() > end ? results.outputUsed() : 0;
+        if (results.type() != ColumnType.BINARY) return;
+        long used = Math.min(results.outputUsed(), launch.outputBytes);
+        wantedOutput = results.outputUsed() > used ? results.outputUsed() : 0;
         results.setOutputUsed(used);
-        if (used > likely) {
+        if (used > copiedOutput) {
             results.ensureOutput(used);
-            stream.copyToHost(results.outputAddress() + likely, output + (likely - start), used - likely);
+            stream.copyToHost(
+                    results.outputAddress() + copiedOutput, launch.output + copiedOutput, used - copiedOutput);
             stream.await();
         }
     }
@@ -133,10 +155,14 @@ final class Launcher implements AutoCloseable {
     private void launchAll(BoundKernel kernel, @Nullable List<Integer> rows, int count) {
         long selected = rows == null ? 0 : select(rows);
         int firstRow = launch.firstRow;
-        int atOnce = launch.heapBytes == 0 ? count : (int) Math.min(count, HEAP_BYTES_FOR_A_TASK / launch.heapBytes);
-        if (launch.heapBytes > 0)
+        int atOnce = Math.min(count, mostRowsAtOnce);
+        if (launch.heapBytes > 0) {
+            atOnce = (int) Math.min(atOnce, HEAP_BYTES_FOR_A_TASK / launch.heapBytes);
             launch.heap = heap.reserve((long) ((atOnce + WARP - 1) / WARP) * WARP * launch.heapBytes);
-        for (int done = 0; done < count; done += atOnce) {
+        }
+        for (int done = 0, launches = 1; done < count; done += atOnce, launches++) {
+            if (launches % MOST_QUEUED_LAUNCHES == 0) stream.await();
+            cancellation.run();
             launch.rows = rows == null ? 0 : selected + (long) done * Integer.BYTES;
             launch.firstRow = firstRow + done;
             launch.count = Math.min(atOnce, count - done);
@@ -159,7 +185,6 @@ final class Launcher implements AutoCloseable {
     public void close() {
         // The stream closes first, so nothing is still using the memory.
         try (heap;
-                deviceArguments;
                 deviceResults;
                 deviceOutput;
                 selection) {

@@ -20,6 +20,15 @@ final class Statuses {
         return rows;
     }
 
+    /** As {@link #rowsWith}, for a status that is a bail-out, in much less time where few rows have one. */
+    static List<Integer> bailedWith(RowStatus status, ResultBatch results, int firstRow) {
+        List<Integer> rows = new ArrayList<>();
+        for (int row = results.nextBailed(firstRow); row < results.rowCount(); row = results.nextBailed(row + 1)) {
+            if (results.status(row) == status) rows.add(row);
+        }
+        return rows;
+    }
+
     static Map<RowStatus, Integer> tally(ResultBatch results, int firstRow) {
         Map<RowStatus, Integer> counts = new EnumMap<>(RowStatus.class);
         for (int row = firstRow; row < results.rowCount(); row++) counts.merge(results.status(row), 1, Integer::sum);

@@ -4,225 +4,177 @@ import io.warpfuse.bridge.batch.ArgumentBatch;
 import io.warpfuse.bridge.batch.ResultBatch;
 import io.warpfuse.bridge.device.Kernel;
 import io.warpfuse.bridge.run.BatchEvaluator.Verdict;
-import io.warpfuse.compiler.abi.Operator;
-import io.warpfuse.compiler.abi.RowFunction;
+import io.warpfuse.bridge.run.KernelBuilder.Subject;
 import io.warpfuse.compiler.abi.RowStatus;
 import io.warpfuse.compiler.api.CompiledProgram;
-import io.warpfuse.compiler.api.Observation;
-import io.warpfuse.compiler.api.Specialization;
-import io.warpfuse.compiler.interpret.Outcome;
 import io.warpfuse.compiler.model.UnsupportedCodeException;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Random;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One task's loop of profile, build and launch for one function. It throws {@link UnsupportedCodeException} when the
- * task should stop using it.
+ * Runs one task's batches through the newest kernel of one function. It throws {@link UnsupportedCodeException} when
+ * the task should stop using it.
  */
 final class TaskKernel implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(TaskKernel.class);
-
-    private static final int MOST_GENERATIONS = 16;
-
-    /** More cold rows than one in this many are worth a build at once. */
-    private static final int COLD_SHARE = 30;
-
-    private static final int MOST_PROBED_ROWS = 16;
-    private static final int MOST_RECOMPUTES_FOR_A_BATCH = 8;
-    private static final int MOST_REFILLS_FOR_A_BATCH = 512;
-
-    /** Field reads that checking for late writes may cost, for each row of a batch. */
-    private static final long CHECK_BUDGET_FOR_A_ROW = 2000;
 
     /** A task gives up after this many batches running in which most rows were the JVM's. */
     private static final int MOST_POOR_BATCHES = 4;
 
     private final KernelEvaluators shared;
-    private final RowFunction function;
-    private final Operator operator;
-    private final EvaluatorOptions options;
-    private final Specialization specialization;
+    private final Subject subject;
+    private final KernelBuilder builder;
     private final Experience experience;
+    private final Profiling profiling;
+    private final SpotCheck spotCheck;
+    private final BailOuts bailOuts = new BailOuts();
     private final Launcher launcher;
     private @Nullable BoundKernel kernel;
-    private @Nullable Batch batch;
+    private BatchReview review = new BatchReview(0);
+    private boolean started;
+    private boolean recomputing;
+    private boolean outputFull;
+    private boolean poor;
     private int poorBatches;
-    private int batchesWithoutGrowth;
-    private String obstacle = "most of its rows bail out";
+    private long kernelsTaken;
 
-    /** What has happened to the current batch. */
-    private static final class Batch {
-        final ArgumentBatch arguments;
-        List<Integer> blocked = List.of();
-        boolean poor;
-        boolean recomputing;
-        int recomputes;
-        int refills;
-        int reviews;
-        boolean outputFull;
-        long checkCost;
-
-        Batch(ArgumentBatch arguments) {
-            this.arguments = arguments;
-        }
-    }
-
-    TaskKernel(KernelEvaluators shared, RowFunction function, Operator operator, EvaluatorOptions options) {
+    TaskKernel(KernelEvaluators shared, Subject subject, KernelBuilder builder) {
         this.shared = shared;
-        this.function = function;
-        this.operator = operator;
-        this.options = options;
-        specialization = Specialization.of(function);
-        experience = shared.experienceOf(specialization);
-        launcher = new Launcher(shared.device(), experience);
+        this.subject = subject;
+        this.builder = builder;
+        experience = builder.experience();
+        profiling = new Profiling(subject, builder);
+        spotCheck = new SpotCheck(subject.function(), subject.options().floating());
+        launcher = new Launcher(shared.device(), experience, subject.options().cancellation());
     }
 
-    boolean isNews(String reason) {
-        return experience.isNews(reason);
+    /** Whether most rows of the last batch were the JVM's. */
+    boolean isPoor() {
+        return poor;
+    }
+
+    void start(ArgumentBatch arguments, ResultBatch results) {
+        CompiledProgram program = builder.ready();
+        if (program == null) return;
+        begin(arguments, 0);
+        launcher.start(bind(program), arguments, results, 0);
+        started = true;
     }
 
     void evaluate(ArgumentBatch arguments, ResultBatch results, int firstRow) {
-        Batch current = begin(arguments, firstRow);
-        int rowCount = results.rowCount() - firstRow;
-        current.poor = true;
-        if (specialization.latest().isEmpty()) {
-            Observation seen = observe(Statuses.rowsWith(RowStatus.PENDING, results, firstRow), current);
-            current.poor = seen.tried() > 0;
-            if (seen.promising() == 0
-                    || (seen.promising() < seen.tried() / 4 && !seen.blocked().isEmpty())) return;
-            specialization.build();
+        boolean firstPass = firstRow == 0 && !recomputing;
+        if (!started) {
+            begin(arguments, firstRow);
+            CompiledProgram program = builder.ready();
+            if (program == null) {
+                program = profiling.first(arguments, Statuses.rowsWith(RowStatus.PENDING, results, firstRow));
+                // Tasks that do not wait share the builder's count of samples that were no use.
+                poor = subject.options().waits();
+                if (program == null) return;
+            }
+            launcher.start(bind(program), arguments, results, firstRow);
         }
+        started = false;
+        int bailed = finishAndImprove(arguments, results, firstRow);
+        outputFull = bailed > 0 && Launcher.isOutputFull(results);
+        poor = bailed > (results.rowCount() - firstRow) / 4 * 3 && !outputFull;
+        if (bailed > 0 && firstPass) bailOuts.add(results);
+        if (bailed > 0 && LOG.isDebugEnabled()) {
+            LOG.debug("A batch of UDF {}: {}", subject.options().udfName(), Statuses.tally(results, firstRow));
+        }
+        verify(arguments, results, firstRow);
+    }
+
+    private void begin(ArgumentBatch arguments, int firstRow) {
+        experience.requireTrust();
+        if (!subject.options().waits()) builder.raiseFailure();
+        if (firstRow == 0 && !recomputing) {
+            poorBatches = poor ? poorBatches + 1 : 0;
+            if (poorBatches >= MOST_POOR_BATCHES) {
+                throw new UnsupportedCodeException(review.discarded().orElse(experience.obstacle()));
+            }
+            review = new BatchReview(arguments.rowCount());
+        }
+        profiling.beginBatch(recomputing);
+        recomputing = false;
+        outputFull = false;
+    }
+
+    private int finishAndImprove(ArgumentBatch arguments, ResultBatch results, int firstRow) {
         while (true) {
-            BoundKernel bound = bind(specialization.latest().orElseThrow());
-            int bailed = launcher.run(bound, arguments, results, firstRow);
-            current.poor = bailed > rowCount / 4 * 3;
-            current.outputFull = bailed > 0 && launcher.isOutputFull(results);
-            current.poor &= !current.outputFull;
-            if (bailed == 0) return;
-            if (LOG.isDebugEnabled())
-                LOG.debug("A batch of UDF {}: {}", options.udfName(), Statuses.tally(results, firstRow));
-            List<Integer> cold = Statuses.rowsWith(RowStatus.COLD, results, firstRow);
-            if (cold.isEmpty() || !improve(bound.program(), cold, rowCount, current)) return;
+            BoundKernel used = Objects.requireNonNull(kernel);
+            int bailed = launcher.finish(used, results, firstRow);
+            List<Integer> cold = bailed == 0 ? List.of() : Statuses.bailedWith(RowStatus.COLD, results, firstRow);
+            CompiledProgram better = cold.isEmpty()
+                    ? null
+                    : profiling.improve(used.program(), arguments, cold, results.rowCount() - firstRow);
+            if (better == null) return bailed;
             // All rows, so that one image stands behind every result.
             Statuses.setAllPending(results, firstRow);
+            launcher.start(bind(better), arguments, results, firstRow);
         }
     }
 
-    private Batch begin(ArgumentBatch arguments, int firstRow) {
-        Batch current = batch;
-        if (current == null || (firstRow == 0 && !current.recomputing)) {
-            poorBatches = current != null && current.poor ? poorBatches + 1 : 0;
-            if (poorBatches >= MOST_POOR_BATCHES) throw new UnsupportedCodeException(obstacle);
-            current = new Batch(arguments);
-            batch = current;
+    private void verify(ArgumentBatch arguments, ResultBatch results, int firstRow) {
+        CompiledProgram program = Objects.requireNonNull(kernel).program();
+        if (!spotCheck.passes(program, arguments, results, firstRow)) {
+            experience.distrust(
+                    subject.isHandWritten()
+                            ? "its CUDA and its twin gave different results for a row"
+                            : "its kernel and the JVM gave different results for a row. Unless other code changes"
+                                    + " what the UDF reads, this is a fault in Warpfuse: please report it, with the UDF's code and"
+                                    + " the output of `warpfuse doctor`. The device is "
+                                    + shared.device().name() + ", and Java is " + Runtime.version());
         }
-        if (current.recomputing) batchesWithoutGrowth = 0;
-        current.recomputing = false;
-        current.blocked = List.of();
-        return current;
-    }
-
-    /** Returns whether there is now a newer program than the one that left these rows cold. */
-    private boolean improve(CompiledProgram used, List<Integer> cold, int rowCount, Batch current) {
-        boolean isLatest = specialization.latest().orElseThrow() == used;
-        if (!isLatest) return true;
-        if (used.generation() >= MOST_GENERATIONS) return false;
-        // Rows that have an effect or throw are cold for good, and looking at them in every batch would be slow.
-        boolean urgent = cold.size() > rowCount / COLD_SHARE && Integer.bitCount(++batchesWithoutGrowth) == 1;
-        if (!urgent && !experience.isTimeToLook(cold.size())) return false;
-        observe(cold, current);
-        boolean grown = specialization.build() != used;
-        if (grown) batchesWithoutGrowth = 0;
-        return grown;
-    }
-
-    /** In a shuffled order, since sorted data would show only its first kind of row. */
-    private Observation observe(List<Integer> rows, Batch current) {
-        List<Integer> order = new ArrayList<>(rows);
-        Collections.shuffle(order, new Random(0));
-        Observation seen = specialization.observe(function, order, current.arguments::row);
-        boolean manyBlocked = (long) seen.blocked().size() * rows.size() * COLD_SHARE
-                > (long) seen.tried() * current.arguments.rowCount();
-        if (manyBlocked)
-            current.blocked = seen.blocked().stream().limit(MOST_PROBED_ROWS).toList();
-        seen.obstacle().map(Outcome::describe).ifPresent(reason -> {
-            obstacle = "it " + reason;
-            if (isNews(reason)) LOG.info("Some rows of UDF {} go to the JVM because {}", options.udfName(), obstacle);
-        });
-        return seen;
+        experience.requireTrust();
     }
 
     private BoundKernel bind(CompiledProgram program) {
         if (kernel != null && kernel.program() == program) return kernel;
-        if (options.exactMath() && program.approximates()) {
-            throw new UnsupportedCodeException(
-                    "it calls a transcendental function of Math, and exact results are asked for");
-        }
-        long start = System.nanoTime();
-        Kernel loaded = shared.device().kernel(program.source(), operator, program.recurses());
-        if (LOG.isDebugEnabled() && isNews("generation " + program.generation())) {
-            LOG.debug(
-                    "Kernel {} of UDF {}: {} lines, {}compiled, linked and loaded in {} ms",
-                    program.generation(),
-                    options.udfName(),
-                    program.source().lines().count(),
-                    program.recurses() ? "recursive, " : "",
-                    (System.nanoTime() - start) / 1_000_000);
-            LOG.trace("Its source:\n{}", program.source());
-        }
+        KernelBuilder.requireAllowed(program, subject.options());
+        Kernel loaded = shared.device().kernel(program.source(), subject.operator(), program.recurses());
         BoundKernel previous = kernel;
-        kernel = new BoundKernel(program, loaded, function, shared.images());
+        kernel = new BoundKernel(program, loaded, subject.function(), shared.images());
+        kernelsTaken++;
+        poorBatches = subject.options().waits() ? poorBatches : 0;
         if (previous != null) previous.close();
         return kernel;
     }
 
     Verdict review() {
-        Batch current = batch;
-        if (current == null) return Verdict.KEEP;
-        boolean stale = false;
-        if (kernel != null) {
-            boolean affordable = current.checkCost <= CHECK_BUDGET_FOR_A_ROW * current.arguments.rowCount();
-            if (!affordable)
-                return discard(current, "checking what it reads after each row that bails out costs too much");
-            current.checkCost += kernel.checkCost();
-            stale = kernel.dropImageIfStale();
+        Verdict verdict = review.review(kernel, outputFull, profiling::isUnblocked);
+        recomputing |= verdict == Verdict.RECOMPUTE;
+        if (verdict == Verdict.DISCARD) {
+            poor = true;
+            experience.logObstacle(
+                    subject.options().udfName(), review.discarded().orElseThrow());
         }
-        // The rows that have been read make room in the output for as many more.
-        boolean refill = !stale && current.outputFull && ++current.refills <= MOST_REFILLS_FOR_A_BATCH;
-        if (!stale && !refill && !isUnblocked(current)) return Verdict.KEEP;
-        if (!refill && ++current.recomputes > MOST_RECOMPUTES_FOR_A_BATCH)
-            return discard(current, "it keeps changing the state that it reads");
-        current.recomputing = true;
-        return Verdict.RECOMPUTE;
+        return verdict;
     }
 
-    private Verdict discard(Batch current, String reason) {
-        if (kernel != null) kernel.dropImage();
-        current.poor = true;
-        obstacle = reason;
-        if (isNews(reason)) LOG.info("Some rows of UDF {} go to the JVM because {}", options.udfName(), reason);
-        return Verdict.DISCARD;
+    /** A kernel that this task took and did not have to report as compiled was in a cache. */
+    BuildCosts takeBuildCosts() {
+        BuildCosts built = builder.takeCosts();
+        long hits = Math.max(0, kernelsTaken - built.compilations());
+        kernelsTaken -= hits + built.compilations();
+        return new BuildCosts(built.nanoseconds(), built.compilations(), hits);
     }
 
-    /** Whether the JVM has cleared what blocked many rows. Asked after 1, 2, 4 and so on of its rows. */
-    private boolean isUnblocked(Batch current) {
-        return !current.blocked.isEmpty()
-                && Collections.max(current.blocked) < current.arguments.rowCount()
-                && Integer.bitCount(++current.reviews) == 1
-                && specialization
-                                .observe(function, current.blocked, current.arguments::row)
-                                .promising()
-                        > 0;
+    Map<String, Long> bailOuts() {
+        return bailOuts.byReason(
+                subject.isHandWritten() ? Map.of("is left to its twin", 1.0) : experience.coldShares());
     }
 
     @Override
     public void close() {
-        try (launcher) {
+        // The stream must be done with the module and the image before they go.
+        try {
+            launcher.close();
+        } finally {
             if (kernel != null) kernel.close();
         }
     }

@@ -146,6 +146,22 @@ public abstract class DeviceContract {
     }
 
     @Test
+    @SuppressWarnings("try")
+    void countsWhatIsOpen() {
+        try (Memory memory = device.allocateDevice(4096);
+                Stream stream = device.openStream();
+                Kernel first = device.kernel(SQUARE, Operator.FIXED_WIDTH, false);
+                Kernel second = device.kernel(SQUARE, Operator.FIXED_WIDTH, false)) {
+            assertThat(device.usage().device()).isEqualTo(new DeviceUsage.Pool(4096, 0));
+            assertThat(device.usage().streams()).isOne();
+            assertThat(device.usage().modules()).isEqualTo(new DeviceUsage.Modules(1, 2));
+        }
+        assertThat(device.usage().device()).isEqualTo(new DeviceUsage.Pool(0, 4096));
+        assertThat(device.usage().streams()).isZero();
+        assertThat(device.usage().modules()).isEqualTo(new DeviceUsage.Modules(1, 0));
+    }
+
+    @Test
     void openMemoryOutlivesTheDevice() {
         try (Memory host = device.allocateHost(1 << 20)) {
             device.close();

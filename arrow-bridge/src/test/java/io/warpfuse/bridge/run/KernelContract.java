@@ -2,21 +2,21 @@ package io.warpfuse.bridge.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.warpfuse.bridge.device.Device;
 import io.warpfuse.bridge.device.DeviceOptions;
+import io.warpfuse.bridge.differential.Resources;
+import io.warpfuse.bridge.differential.SourceCompiler;
 import io.warpfuse.bridge.run.BatchEvaluator.Verdict;
 import io.warpfuse.compiler.abi.RowStatus;
-import java.net.URL;
 import java.net.URLClassLoader;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.LongBinaryOperator;
 import java.util.stream.DoubleStream;
@@ -24,12 +24,13 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.zip.Adler32;
 import java.util.zip.CRC32;
-import javax.tools.ToolProvider;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Compiled code against the JVM, on whichever device. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -259,6 +260,7 @@ abstract class KernelContract {
                 Math.log(x),
                 Math.log10(x),
                 Math.log1p(x),
+                Math.cbrt(x),
                 Math.atan2(x, -0.0),
                 Math.atan2(1.5, x),
                 Math.pow(x, 2.5),
@@ -270,7 +272,7 @@ abstract class KernelContract {
             };
             return Double.doubleToLongBits(values[(int) which]);
         })) {
-            task.evaluate(upTo(22), inputs);
+            task.evaluate(upTo(23), inputs);
             assertThat(task.tally()).containsOnlyKeys(RowStatus.VALUE);
             for (int row = 0; row < task.results.rowCount(); row++) {
                 long expected = task.onJvm(row).bits();
@@ -394,36 +396,43 @@ abstract class KernelContract {
         }
     }
 
-    /** {@code -Dprograms=N} runs more. The second batch has rows that the profile has not seen. */
+    private static long branch(long value) {
+        return value < 2 ? value : branch(value - 1) + (value % 3 == 0 ? branch(value - 2) : 1);
+    }
+
+    /** Rows of one warp return from different depths, and some run out of stack. */
     @Test
-    void randomPrograms(@TempDir Path folder) throws Exception {
-        assumeTrue(ToolProvider.getSystemJavaCompiler() != null, "needs a JDK");
-        int count = Integer.getInteger("programs", 12);
-        List<String> arguments = new ArrayList<>(List.of("-d", folder.toString(), "-nowarn"));
-        for (int seed = 0; seed < count; seed++) {
-            arguments.add(Files.writeString(folder.resolve("P" + seed + ".java"), RandomProgram.write("P" + seed, seed))
-                    .toString());
+    void unevenRecursion() {
+        try (Task task = numbers((a, b) -> branch(a) + descend(b * b * b))) {
+            task.evaluate(upTo(16), upTo(20)).assertAgrees(0.1);
         }
-        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(String[]::new)))
-                .isZero();
-        long finished = 0;
-        try (URLClassLoader loader =
-                new URLClassLoader(new URL[] {folder.toUri().toURL()})) {
-            for (int seed = 0; seed < count; seed++) {
-                var constructor = loader.loadClass("P" + seed).getConstructor();
-                try (Task task = numbers((LongBinaryOperator) constructor.newInstance())) {
-                    task.evaluate(upTo(3), upTo(3)).assertAgrees(0);
-                    finished += task.evaluate(INTEGERS, INTEGERS)
-                            .assertAgrees(0)
-                            .tally()
-                            .getOrDefault(RowStatus.VALUE, 0);
-                    assertThat(task.evaluator.declined()).isEmpty();
-                } catch (AssertionError e) {
-                    throw new AssertionError(RandomProgram.write("P" + seed, seed), e);
-                }
-            }
+    }
+
+    /** These two once ruined a GPU's context. The second batch has rows that the profile has not seen. */
+    @ParameterizedTest
+    @ValueSource(strings = {"P128", "P131"})
+    void aLargeMethodWithDeeplyNestedHandlers(String name, @TempDir Path folder) throws Exception {
+        Map<String, String> source = Map.of(name, Resources.read(name + ".java.txt"));
+        try (URLClassLoader loader = SourceCompiler.preferred().compile(source, folder);
+                Task task = numbers((LongBinaryOperator)
+                        loader.loadClass(name).getConstructor().newInstance())) {
+            task.evaluate(upTo(3), upTo(3)).assertAgrees(0);
+            task.evaluate(INTEGERS, INTEGERS).assertAgrees(0.5);
+            assertThat(task.evaluator.declined()).isEmpty();
         }
-        assertThat(finished).isGreaterThan((long) count * INTEGERS.length * INTEGERS.length * 3 / 4);
+    }
+
+    @Test
+    void arraysOfLongsAndDoublesAreComparedToTheirEnds() {
+        try (Task task = numbers((a, b) -> {
+            double x = Double.longBitsToDouble(a);
+            double y = Double.longBitsToDouble(b);
+            long hash = Arrays.equals(new long[] {7, a}, new long[] {7, b}) ? 1 : 2;
+            hash = hash * 31 + Arrays.mismatch(new long[] {0, 7, 8, a}, 1, 4, new long[] {7, 8, b}, 0, 3);
+            return hash * 31 + Arrays.compare(new double[] {7, Double.NaN, x}, new double[] {7, Double.NaN, y});
+        })) {
+            task.evaluate(DOUBLES, DOUBLES).assertAgrees(1);
+        }
     }
 
     private static long descend(long depth) {

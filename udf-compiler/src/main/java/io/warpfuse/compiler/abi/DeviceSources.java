@@ -13,8 +13,16 @@ import java.util.Objects;
 
 /** The device code that ships in the jar. */
 public final class DeviceSources {
-    private static final List<String> HEADER_NAMES =
-            List.of("platform.cuh", "launch.cuh", "state.cuh", "arithmetic.cuh", "objects.cuh", "row.cuh");
+    private static final List<String> HEADER_NAMES = List.of(
+            "platform.cuh",
+            "launch.cuh",
+            "state.cuh",
+            "arithmetic.cuh",
+            "scratch.cuh",
+            "objects.cuh",
+            "row.cuh",
+            "udf.cuh",
+            "udf_call.cuh");
 
     private static final Map<String, String> HEADERS = readHeaders();
 

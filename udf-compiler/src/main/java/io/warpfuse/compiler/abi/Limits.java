@@ -1,5 +1,7 @@
 package io.warpfuse.compiler.abi;
 
+import java.time.Duration;
+
 /** Past one of these, a row or a whole function is left to the JVM. */
 public final class Limits {
     /** What one row may allocate. Nothing is collected. */
@@ -13,6 +15,9 @@ public final class Limits {
 
     /** IR instructions after optimization. Link time grows faster than the program. */
     public static final int PROGRAM_SIZE = 60_000;
+
+    /** For Warpfuse's own passes, and again for the compiler and linker. */
+    public static final Duration COMPILE_TIME = Duration.ofMinutes(2);
 
     private Limits() {}
 }

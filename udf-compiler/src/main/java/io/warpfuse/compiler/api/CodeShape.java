@@ -5,6 +5,7 @@ import io.warpfuse.compiler.model.JvmField;
 import io.warpfuse.compiler.model.Storage;
 import io.warpfuse.compiler.model.UnsupportedCodeException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -25,6 +26,21 @@ record CodeShape(List<JvmClass> classes) {
         }
         return new CodeShape(
                 objects.stream().map(object -> JvmClass.of(object.getClass())).toList());
+    }
+
+    /** The class that the JVM can unload first, as its loader is furthest from the root. */
+    JvmClass youngest() {
+        return classes.stream()
+                .map(JvmClass::host)
+                .max(Comparator.comparingInt(CodeShape::loaderDepth))
+                .orElseThrow();
+    }
+
+    private static int loaderDepth(JvmClass type) {
+        int depth = 0;
+        for (ClassLoader loader = type.requireLive().getClassLoader(); loader != null; loader = loader.getParent())
+            depth++;
+        return depth;
     }
 
     private static boolean isCode(JvmClass type) {

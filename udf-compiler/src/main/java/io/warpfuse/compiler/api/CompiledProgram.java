@@ -2,21 +2,20 @@ package io.warpfuse.compiler.api;
 
 import io.warpfuse.compiler.abi.Limits;
 import io.warpfuse.compiler.abi.RowFunction;
-import io.warpfuse.compiler.emit.Emitter;
 import io.warpfuse.compiler.interpret.Profile;
-import io.warpfuse.compiler.ir.Graph;
+import io.warpfuse.compiler.ir.Deadline;
 import io.warpfuse.compiler.ir.Op;
 import io.warpfuse.compiler.ir.Program;
-import io.warpfuse.compiler.ir.Value;
 import io.warpfuse.compiler.layout.HeapImage;
-import io.warpfuse.compiler.layout.Layout;
 import io.warpfuse.compiler.lower.Lowering;
 import io.warpfuse.compiler.model.JvmMethod;
 import io.warpfuse.compiler.model.UnsupportedCodeException;
 import io.warpfuse.compiler.pass.Optimizer;
 import io.warpfuse.compiler.snapshot.Witness;
 import io.warpfuse.compiler.specialize.Specializer;
+import io.warpfuse.compiler.store.Emitted;
 import java.lang.ref.SoftReference;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
@@ -24,42 +23,45 @@ import java.util.Optional;
 public final class CompiledProgram {
     private static final int CAPTURE_ATTEMPTS = 5;
 
+    /** A program of more than this many times the limit is refused without being optimized. */
+    private static final int MOST_SHRINKAGE = 4;
+
     private final int profileVersion;
     private final int generation;
-    private final Layout layout;
-    private final String source;
-    private final boolean allocates;
-    private final boolean approximates;
+    private final Emitted emitted;
 
     /** It holds the user's objects, which must not outstay a shortage of memory. */
     private SoftReference<HeapImage> lastImage = new SoftReference<>(null);
 
-    private CompiledProgram(Program program, int profileVersion, int generation) {
+    CompiledProgram(Emitted emitted, int profileVersion, int generation) {
+        this.emitted = emitted;
         this.profileVersion = profileVersion;
         this.generation = generation;
-        List<Value> instructions =
-                program.graphs().stream().flatMap(Graph::instructions).toList();
-        allocates = instructions.stream().anyMatch(Value::isAllocation);
-        approximates = instructions.stream()
-                .anyMatch(value ->
-                        value.op() == Op.ARITHMETIC && value.arithmetic().isApproximate());
-        layout = new Layout(program);
-        source = Emitter.emit(program, layout);
     }
 
     static CompiledProgram build(JvmMethod entry, Profile profile, int generation) {
-        Program program = Specializer.specialize(entry, profile);
+        return new CompiledProgram(
+                Emitted.of(lower(entry, profile, Limits.COMPILE_TIME)), profile.version(), generation);
+    }
+
+    static Program lower(JvmMethod entry, Profile profile, Duration allowed) {
+        Program program = Specializer.specialize(entry, profile, new Deadline(allowed));
+        requireSize(program, MOST_SHRINKAGE * Limits.PROGRAM_SIZE);
         Optimizer.optimize(program);
         Lowering.lower(program);
-        if (program.size() > Limits.PROGRAM_SIZE) {
+        requireSize(program, Limits.PROGRAM_SIZE);
+        return program;
+    }
+
+    private static void requireSize(Program program, int most) {
+        if (program.size() > most) {
             throw new UnsupportedCodeException("it needs more than " + Limits.PROGRAM_SIZE + " instructions");
         }
-        return new CompiledProgram(program, profile.version(), generation);
     }
 
     /** C++ that defines {@code wf_row}. It holds nothing that the function captured. */
     public String source() {
-        return source;
+        return emitted.source();
     }
 
     /** 1 for the first program of a specialization, 2 for the next. */
@@ -69,16 +71,16 @@ public final class CompiledProgram {
 
     /** Whether rows need a heap. */
     public boolean allocates() {
-        return allocates;
+        return emitted.allocates();
     }
 
     public boolean recurses() {
-        return layout.uses(Op.CHECK_STACK);
+        return emitted.layout().uses(Op.CHECK_STACK);
     }
 
     /** Whether it calls a transcendental function of {@code Math}. */
     public boolean approximates() {
-        return approximates;
+        return emitted.approximates();
     }
 
     int profileVersion() {
@@ -94,7 +96,7 @@ public final class CompiledProgram {
         }
         for (int attempt = 0; attempt < CAPTURE_ATTEMPTS; attempt++) {
             // Another task may be filling one of the JDK's caches, and a copy made across that could be torn.
-            HeapImage image = HeapImage.capture(layout, function);
+            HeapImage image = HeapImage.capture(emitted.layout(), function);
             if (image.witness().holds()) {
                 lastImage = new SoftReference<>(image);
                 return new Snapshot(image, List.of(image.witness()));

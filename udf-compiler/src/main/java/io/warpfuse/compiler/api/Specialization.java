@@ -2,6 +2,7 @@ package io.warpfuse.compiler.api;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.warpfuse.compiler.abi.Limits;
 import io.warpfuse.compiler.abi.Row;
 import io.warpfuse.compiler.abi.RowFunction;
 import io.warpfuse.compiler.abi.RowStatus;
@@ -9,17 +10,24 @@ import io.warpfuse.compiler.interpret.Interpreter;
 import io.warpfuse.compiler.interpret.Outcome;
 import io.warpfuse.compiler.interpret.Profile;
 import io.warpfuse.compiler.intrinsic.Substitutions;
+import io.warpfuse.compiler.ir.Program;
 import io.warpfuse.compiler.model.JvmMethod;
 import io.warpfuse.compiler.model.UnsupportedCodeException;
+import io.warpfuse.compiler.store.Emitted;
+import io.warpfuse.compiler.store.Restored;
+import java.lang.ref.WeakReference;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The profile and the program for all row functions of one class and shape, shared by every task of the JVM. It is
- * kept with the row function's class, at most {@value #MOST_SHAPES} for each, and goes when that does.
+ * kept with the youngest of those classes, at most {@value #MOST_SHAPES} for each, and goes when that does.
  */
 public final class Specialization {
     private static final int MOST_SHAPES = 512;
@@ -42,38 +50,86 @@ public final class Specialization {
         }
     };
 
+    private final CodeShape shape;
     private final JvmMethod entry;
-    private final Profile profile = new Profile();
-    private volatile int profileVersion;
+    private Profile profile = new Profile();
+    private final AtomicInteger profileVersion = new AtomicInteger();
     private volatile @Nullable CompiledProgram latest;
     private @Nullable UnsupportedCodeException refusal;
 
-    private Specialization(JvmMethod entry) {
+    private volatile @Nullable Path cacheFolder;
+    private @Nullable DiskCopy disk;
+
+    /** Came with the latest program, and has a profile that is read only if that must grow. */
+    private @Nullable Restored unread;
+
+    private WeakReference<RowFunction> lastFunction = new WeakReference<>(null);
+
+    private Specialization(CodeShape shape, JvmMethod entry) {
+        this.shape = shape;
         this.entry = entry;
     }
 
     public static Specialization of(RowFunction function) {
-        return KNOWN.get(function.getClass())
-                .get(CodeShape.of(function), unused -> new Specialization(Interpreter.entryOf(function)));
+        return of(function, Optional.empty());
+    }
+
+    /** With a folder in which its profile and program are kept between runs. Nothing is read here. */
+    public static Specialization of(RowFunction function, Optional<Path> cacheFolder) {
+        CodeShape shape = CodeShape.of(function);
+        Specialization known = KNOWN.get(shape.youngest().requireLive())
+                .get(shape, unused -> new Specialization(shape, Interpreter.entryOf(function)));
+        cacheFolder.ifPresent(folder -> known.cacheFolder = folder);
+        return known;
+    }
+
+    /**
+     * Takes up what an earlier run left in the cache folder: its program if that is right here too, or else one built
+     * from its profile. An entry waits until the JVM has initialized the user's classes that it needs, so this is
+     * worth asking before each {@link #observe} while there is no program. Only the first call reads the disk.
+     *
+     * @return whether {@link #latest} is now present
+     * @throws UnsupportedCodeException as {@link #build} does
+     */
+    public synchronized boolean restore(RowFunction function) {
+        DiskCopy copy = latest == null && refusal == null ? disk() : null;
+        Restored restored = copy == null ? null : copy.take(function).orElse(null);
+        if (copy == null || restored == null) return latest != null;
+        lastFunction = new WeakReference<>(function);
+        if (restored.program().isPresent()) {
+            unread = restored;
+            profile = new Profile();
+            profileVersion.set(1);
+            latest = new CompiledProgram(restored.program().get(), 1, 1);
+        } else if (restored.complete() || profileVersion.get() == 0) {
+            profile = copy.profileOf(restored);
+            profileVersion.set(profile.version());
+            if (restored.complete() && hasGrown()) buildAnew();
+        }
+        return latest != null;
     }
 
     /** Interprets rows, in the order given and within a budget, and adds what they do to the profile. */
     public synchronized Observation observe(RowFunction function, List<Integer> rows, IntFunction<Row> reader) {
+        lastFunction = new WeakReference<>(function);
+        if (unread != null) profile = Objects.requireNonNull(disk).profileOf(unread);
+        unread = null;
         Interpreter interpreter = new Interpreter(Substitutions::graphOf, profile);
         List<Integer> blocked = new ArrayList<>();
-        Optional<Outcome> obstacle = Optional.empty();
+        List<Outcome> obstacles = new ArrayList<>();
         int tried = 0;
         int promising = 0;
         for (int quiet = 0; tried < rows.size() && quiet < QUIET_ROWS && interpreter.executed() < LOOK_BUDGET; ) {
             int row = rows.get(tried++);
+            int before = profile.version();
             Outcome outcome = interpreter.run(function, reader.apply(row), ROW_BUDGET);
             if (outcome.status().finished() || outcome.status() == RowStatus.OUT_OF_STEPS) promising++;
             if (outcome.status() == RowStatus.EFFECT) blocked.add(row);
-            if (!outcome.status().finished() && obstacle.isEmpty()) obstacle = Optional.of(outcome);
-            quiet = profile.version() == profileVersion ? quiet + 1 : 0;
-            profileVersion = profile.version();
+            if (!outcome.status().finished()) obstacles.add(outcome);
+            quiet = profile.version() == before ? quiet + 1 : 0;
+            if (quiet == 0) profileVersion.incrementAndGet();
         }
-        return new Observation(tried, promising, blocked, obstacle);
+        return new Observation(tried, promising, blocked, obstacles);
     }
 
     /** The program that was built last. */
@@ -84,7 +140,7 @@ public final class Specialization {
     /** Whether {@link #build} would give a newer program than {@link #latest}. */
     public boolean hasGrown() {
         CompiledProgram built = latest;
-        return profileVersion > (built == null ? 0 : built.profileVersion());
+        return profileVersion.get() > (built == null ? 0 : built.profileVersion());
     }
 
     /**
@@ -94,15 +150,33 @@ public final class Specialization {
      */
     public synchronized CompiledProgram build() {
         if (refusal != null) throw refusal;
+        RowFunction function = lastFunction.get();
+        // An entry that was waiting for a class has the source that is already compiled.
+        if (latest == null && function != null) restore(function);
         CompiledProgram built = latest;
-        if (built != null && !hasGrown()) return built;
+        return built != null && !hasGrown() ? built : buildAnew();
+    }
+
+    private CompiledProgram buildAnew() {
         try {
-            built = CompiledProgram.build(entry, profile, built == null ? 1 : built.generation() + 1);
+            Program program = CompiledProgram.lower(entry, profile, Limits.COMPILE_TIME);
+            Emitted emitted = Emitted.of(program);
+            CompiledProgram previous = latest;
+            CompiledProgram built = new CompiledProgram(
+                    emitted, profileVersion.get(), previous == null ? 1 : previous.generation() + 1);
+            latest = built;
+            DiskCopy copy = disk();
+            if (copy != null) copy.replace(program, profile, emitted, lastFunction.get());
+            return built;
         } catch (UnsupportedCodeException e) {
             refusal = e;
             throw e;
         }
-        latest = built;
-        return built;
+    }
+
+    private @Nullable DiskCopy disk() {
+        Path folder = cacheFolder;
+        if (disk == null && folder != null) disk = new DiskCopy(folder, shape, entry);
+        return disk;
     }
 }

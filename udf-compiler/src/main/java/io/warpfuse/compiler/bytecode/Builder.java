@@ -81,8 +81,10 @@ public final class Builder {
         return add(Op.NEW, Kind.REFERENCE, type);
     }
 
+    /** A user's class is asked for even if it is initialized, since a stored program must ask in the next JVM. */
     public void requireInitialized(JvmClass type) {
-        if (!type.isInitialized()) add(Op.REQUIRE_INITIALIZED, Kind.VOID, type);
+        boolean users = !type.isPlatform() && !type.isOwn() && type != method.owner();
+        if (users || !type.isInitialized()) add(Op.REQUIRE_INITIALIZED, Kind.VOID, type);
     }
 
     public void bailIf(Value condition, RowStatus status, String reason) {

@@ -43,6 +43,8 @@ final class Desugaring {
                 case "java/lang/invoke/StringConcatFactory.makeConcat" ->
                     writer.concatenate("\1".repeat(Type.getArgumentCount(call.desc)), List.of());
                 case "java/lang/runtime/ObjectMethods.bootstrap" -> writer.recordMethod(owner, call);
+                case "java/lang/runtime/SwitchBootstraps.typeSwitch", "java/lang/runtime/SwitchBootstraps.enumSwitch" ->
+                    PatternSwitch.write(writer.code, call);
                 default -> throw new UnsupportedCodeException("uses the bootstrap method " + call.bsm.getName());
             }
         });

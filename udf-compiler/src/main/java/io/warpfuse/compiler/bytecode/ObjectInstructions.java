@@ -78,7 +78,8 @@ final class ObjectInstructions {
         JvmClass type = owner.resolve(instruction.desc);
         switch (instruction.getOpcode()) {
             case Opcodes.NEW -> {
-                if (type.hasFinalizer()) throw new UnsupportedCodeException(type + " has a finalizer");
+                if (type.hasFinalizer())
+                    throw new UnsupportedCodeException("makes an object of " + type + ", which has a finalizer");
                 frame.push(builder.allocate(type));
             }
             case Opcodes.ANEWARRAY -> newArray(type.arrayType(), frame);

@@ -2,8 +2,10 @@ package io.warpfuse.compiler.cache;
 
 import com.github.benmanes.caffeine.cache.AsyncCache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.warpfuse.compiler.abi.Limits;
 import io.warpfuse.compiler.toolchain.CompileThread;
 import io.warpfuse.compiler.toolchain.Digest;
+import io.warpfuse.compiler.toolchain.NativeHeap;
 import io.warpfuse.compiler.toolchain.Output;
 import io.warpfuse.compiler.toolchain.ToolchainException;
 import java.time.Duration;
@@ -17,7 +19,8 @@ import java.util.function.Supplier;
  *
  * <p>A key is built once however many threads ask, on a thread of its own and under no lock, so a task that is
  * cancelled neither waits for the build nor takes it from the others. A compiler's refusal is remembered, in
- * memory only; any other failure, such as a full disk, is tried again.
+ * memory only; any other failure, such as a full disk, is tried again. A build that takes too long counts as refused:
+ * NVIDIA's libraries cannot be stopped, so it runs on, and what it makes is only written to disk.
  */
 final class CodeCache {
     private sealed interface Outcome {
@@ -49,6 +52,7 @@ final class CodeCache {
 
     private final AsyncCache<Digest, Outcome> memory;
     private final Optional<DiskCache> disk;
+    private final Duration timeLimit;
     private final LongAdder memoryHits = new LongAdder();
     private final LongAdder diskHits = new LongAdder();
     private final LongAdder builds = new LongAdder();
@@ -56,6 +60,11 @@ final class CodeCache {
     private final LongAdder buildNanoseconds = new LongAdder();
 
     CodeCache(long memoryBytes, Optional<DiskCache> disk) {
+        this(memoryBytes, disk, Limits.COMPILE_TIME);
+    }
+
+    CodeCache(long memoryBytes, Optional<DiskCache> disk, Duration timeLimit) {
+        this.timeLimit = timeLimit;
         this.disk = disk;
         memory = Caffeine.newBuilder()
                 .maximumWeight(memoryBytes)
@@ -74,6 +83,8 @@ final class CodeCache {
         } else {
             memoryHits.increment();
         }
+        if (!CompileThread.endsWithin(shared, timeLimit))
+            shared.complete(new Refused(ToolchainException.tooSlow(timeLimit)));
         return CompileThread.await(shared).output();
     }
 
@@ -125,6 +136,7 @@ final class CodeCache {
         } finally {
             builds.increment();
             buildNanoseconds.add(System.nanoTime() - start);
+            CompileThread.execute(NativeHeap::trim);
         }
     }
 }

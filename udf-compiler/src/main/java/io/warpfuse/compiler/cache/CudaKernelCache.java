@@ -8,6 +8,7 @@ import io.warpfuse.compiler.toolchain.Source;
 import io.warpfuse.compiler.toolchain.ToolchainException;
 import io.warpfuse.compiler.toolchain.cuda.Architecture;
 import io.warpfuse.compiler.toolchain.cuda.KernelToolchain;
+import io.warpfuse.compiler.toolchain.cuda.Linking;
 import io.warpfuse.compiler.toolchain.cuda.PrebuiltOperators;
 import java.util.List;
 import java.util.Optional;
@@ -53,6 +54,14 @@ public final class CudaKernelCache {
             Code fragment = compile(row);
             return () -> link(fragment, operator);
         }));
+    }
+
+    /** As {@link #get(String, Operator)}, which links at link time. */
+    public KernelBinary get(String rowSource, Operator operator, Linking linking) {
+        if (linking == Linking.LINK_TIME) return get(rowSource, operator);
+        Source whole = Source.ofRow(operator.source() + rowSource);
+        Digest key = toolchain.wholeKey(whole, architecture);
+        return new KernelBinary(key, linked.get(key, () -> toolchain.compileWhole(whole, architecture)));
     }
 
     /** NVRTC's work. */

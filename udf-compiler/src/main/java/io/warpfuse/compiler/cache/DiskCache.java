@@ -23,7 +23,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
@@ -45,12 +46,14 @@ public final class DiskCache {
     // Includes what a killed writer left behind, so that it ages out too. No other file is ever deleted.
     private static final Pattern OUR_FILE = Pattern.compile("[0-9a-f]{64}\\.(code|\\d+\\.partial)");
 
+    /** Kernels and programs reach one folder through caches of their own, and one warning is enough. */
+    private static final Set<Path> WARNED = ConcurrentHashMap.newKeySet();
+
     private final Path folder;
     private final long maximumBytes;
     private final int user =
             Function.getFunction(Platform.C_LIBRARY_NAME, "geteuid").invokeInt(new Object[0]);
     private final AtomicLong bytesUntilTrim = new AtomicLong();
-    private final AtomicBoolean warned = new AtomicBoolean();
 
     private DiskCache(Path folder, long maximumBytes) {
         this.folder = folder;
@@ -72,9 +75,9 @@ public final class DiskCache {
             if (cache.isPrivate(cache.folder)) {
                 return Optional.of(cache);
             }
-            LOG.warn("The disk cache {} is not used: another user owns it or can write to it", folder);
+            warnOnce(folder, "is not used: another user owns it or can write to it");
         } catch (IOException | UnsupportedOperationException e) {
-            LOG.warn("The disk cache {} is not used: {}", folder, e.toString());
+            warnOnce(folder, "is not used: " + e);
         }
         return Optional.empty();
     }
@@ -109,9 +112,7 @@ public final class DiskCache {
                 trim();
             }
         } catch (IOException | UncheckedIOException e) {
-            if (!warned.getAndSet(true)) {
-                LOG.warn("The disk cache {} could not be written: {}", folder, e.toString());
-            }
+            warnOnce(folder, "could not be written: " + e);
         }
     }
 
@@ -130,6 +131,12 @@ public final class DiskCache {
 
     public void clear() throws IOException {
         keepNewest(0);
+    }
+
+    private static void warnOnce(Path folder, String fault) {
+        if (WARNED.add(folder)) {
+            LOG.warn("The disk cache {} {}", folder, fault);
+        }
     }
 
     // Leaves room for some writes, so that the folder is not listed after each.

@@ -24,7 +24,9 @@ import picocli.CommandLine.ScopeType;
         description = "Tools around Warpfuse's compilers. Only 'devices' needs a GPU.",
         footer = {
             "  demo     Runs a Spark job without and with Warpfuse, and compares them.",
-            "  bench    Times plain Spark, Warpfuse and the bare scan."
+            "  bench    Times plain Spark, Warpfuse and the bare scan.",
+            "  load     Runs thousands of queries on two executors, and looks for leaks.",
+            "  faults   Runs queries on a GPU that is full or ruined."
         })
 public final class CommandLineTool {
     @Option(

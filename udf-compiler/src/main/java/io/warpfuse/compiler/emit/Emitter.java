@@ -1,6 +1,8 @@
 package io.warpfuse.compiler.emit;
 
+import io.warpfuse.compiler.ir.DeviceCode;
 import io.warpfuse.compiler.ir.Graph;
+import io.warpfuse.compiler.ir.Op;
 import io.warpfuse.compiler.ir.Program;
 import io.warpfuse.compiler.layout.Layout;
 import io.warpfuse.compiler.model.JvmMethod;
@@ -19,13 +21,16 @@ public final class Emitter {
         Map<JvmMethod, String> names = new HashMap<>();
         for (Graph graph : graphs) {
             graph.number();
-            // The name helps in a profiler, and is all of the user's text that the source has.
+            // The name helps in a profiler, and is all that the source has of the text of the user's classes.
             names.put(
                     graph.method(),
                     "f" + names.size() + "_" + graph.method().name().replaceAll("[^A-Za-z0-9]", ""));
         }
         Expressions expressions = new Expressions(layout, method -> Objects.requireNonNull(names.get(method)));
-        StringBuilder source = new StringBuilder("#include \"row.cuh\"\n\n");
+        StringBuilder source = new StringBuilder();
+        if (layout.uses(Op.OPEN_SCRATCH))
+            source.append("#define WF_SCRATCH ").append(layout.fixedBytes()).append('\n');
+        source.append("#include \"row.cuh\"\n\n");
         graphs.forEach(graph ->
                 source.append(signature(graph, program, names, expressions)).append(";\n"));
         for (Graph graph : graphs) {
@@ -35,7 +40,9 @@ public final class Emitter {
             new FunctionWriter(graph, expressions, source).write();
             source.append("}\n");
         }
-        return source + "\nWF_ROW_FUNCTION(" + names.get(program.root().method()) + ", " + Layout.FUNCTION_SLOT + ")\n";
+        // A user's C++ comes last, so that its macros touch nothing above.
+        return source + "\nWF_ROW_FUNCTION(" + names.get(program.root().method()) + ", " + Layout.FUNCTION_SLOT + ")\n"
+                + program.deviceCode().map(DeviceCode::source).orElse("");
     }
 
     /** What was worth inlining has been; left to itself, the linker would inline the rest at great cost. */

@@ -77,7 +77,10 @@ final class Expressions {
                     REQUIRE_STORABLE,
                     ARRAY_COPY,
                     COLUMN_COPY,
-                    SET_BYTES -> withMemory(name, value);
+                    SET_BYTES,
+                    OPEN_SCRATCH,
+                    SETTLE_SCRATCH,
+                    HAND_WRITTEN -> withMemory(name, value);
             case CONSTANT, PARAMETER, BOX, REQUIRE_INITIALIZED, CALL_VIRTUAL, CALL_REMEMBERED ->
                 throw new IllegalStateException(value.op() + " was not lowered");
         };

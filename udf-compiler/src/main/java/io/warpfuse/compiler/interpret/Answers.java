@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the result of a remembered call in the profile, or asks the JVM for it. */
-final class Answers {
+public final class Answers {
     /** A site with more distinct arguments than this is not calling with constants. */
     private static final int MOST_FOR_A_SITE = 24;
 
@@ -49,7 +49,8 @@ final class Answers {
         return known.isSameAs(given) || (known.subject() instanceof String text && text.equals(given.subject()));
     }
 
-    private static Optional<Value> ask(JvmMethod method, List<Value> arguments) {
+    /** Has the JVM run the method. Empty if it throws. */
+    public static Optional<Value> ask(JvmMethod method, List<Value> arguments) {
         if (RememberedCalls.initializesArgument(method)) {
             Operations.requireInitialized(JvmClass.of(
                     (Class<?>) Objects.requireNonNull(arguments.get(0).subject())));

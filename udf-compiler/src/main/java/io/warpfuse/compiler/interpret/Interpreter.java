@@ -13,6 +13,7 @@ import io.warpfuse.compiler.model.JvmClass;
 import io.warpfuse.compiler.model.JvmMethod;
 import io.warpfuse.compiler.model.Kind;
 import io.warpfuse.compiler.model.UnsupportedCodeException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,11 +33,13 @@ public final class Interpreter {
     private final Function<JvmMethod, Graph> graphs;
     private final Profile profile;
     private final Map<JvmMethod, Code> codes = new HashMap<>();
+    private final Contexts contexts;
     private long executed;
 
     public Interpreter(Function<JvmMethod, Graph> graphs, Profile profile) {
         this.graphs = graphs;
         this.profile = profile;
+        this.contexts = new Contexts(profile);
     }
 
     /** The method that a kernel starts in. */
@@ -57,11 +60,12 @@ public final class Interpreter {
      */
     public Outcome run(RowFunction function, Row row, long budget) {
         try {
-            Outcome outcome = new Execution(row, executed + budget).start(function);
+            Outcome outcome = new Execution(function, row, executed + budget).start(function);
             if (outcome.status().finished() || outcome.status() == RowStatus.OUT_OF_STEPS) profile.commit();
             return outcome;
         } finally {
             profile.rollBack();
+            contexts.mergeIfCrowded();
         }
     }
 
@@ -75,17 +79,23 @@ public final class Interpreter {
     private final class Execution {
         private final Operations operations;
         private final long deadline;
+        private final List<JvmMethod> virtualCalls = new ArrayList<>();
         private int depth;
 
-        Execution(Row row, long deadline) {
-            this.operations = new Operations(row);
+        Execution(RowFunction function, Row row, long deadline) {
+            this.operations = new Operations(function, row);
             this.deadline = deadline;
         }
 
         Outcome start(RowFunction function) {
             Activation outer = new Activation(0);
             try {
-                invoke(entryOf(function), List.of(Value.object(function), Value.object(null)), outer, null);
+                invoke(
+                        entryOf(function),
+                        List.of(Value.object(function), Value.object(null)),
+                        outer,
+                        null,
+                        Contexts.COMMON);
             } catch (Stop stop) {
                 return stop.outcome();
             }
@@ -98,7 +108,8 @@ public final class Interpreter {
                     : new Outcome(RowStatus.EFFECT, "sets no result", List.of());
         }
 
-        private void invoke(JvmMethod method, List<Value> arguments, Activation caller, @Nullable Value result) {
+        private void invoke(
+                JvmMethod method, List<Value> arguments, Activation caller, @Nullable Value result, int context) {
             if (++depth > DEEPEST_CALL) throw new Stop(RowStatus.OUT_OF_STACK, "nests calls too deeply");
             Code code = codeOf(method);
             Activation frame = new Activation(code.valueCount());
@@ -106,7 +117,7 @@ public final class Interpreter {
             for (int i = 0; i < arguments.size(); i++)
                 frame.copy(block.parameters().get(i), caller, arguments.get(i));
             while (true) {
-                runBlock(block, code, frame);
+                runBlock(block, code, frame, context);
                 Exit exit = block.exit();
                 switch (exit.type()) {
                     case JUMP -> block = frame.follow(exit.edge(0));
@@ -126,7 +137,7 @@ public final class Interpreter {
             }
         }
 
-        private void runBlock(Block block, Code code, Activation frame) {
+        private void runBlock(Block block, Code code, Activation frame, int context) {
             profile.reach(code.profile(), block.id());
             List<Value> instructions = block.instructions();
             executed += instructions.size() + 1;
@@ -134,7 +145,7 @@ public final class Interpreter {
             for (int i = 0; i < instructions.size(); i++) {
                 Value value = instructions.get(i);
                 try {
-                    execute(value, code, frame);
+                    execute(value, block, code, frame, context);
                     boolean caught = block.exit().type() == Exit.Type.CATCH && i == instructions.size() - 1;
                     if (value.op() == Op.CALL && !caught && operations.exception() != null) {
                         throw new Stop(RowStatus.COLD, "throws where the profile saw no exception");
@@ -148,20 +159,31 @@ public final class Interpreter {
             }
         }
 
-        private void execute(Value value, Code code, Activation frame) {
+        private void execute(Value value, Block block, Code code, Activation frame, int context) {
             switch (value.op()) {
-                case CALL -> invoke(value.method(), value.inputs(), frame, value);
-                case CALL_VIRTUAL -> {
-                    JvmClass receiver = RowHeap.classOf(frame.objectInput(value, 0));
-                    // The verifier does not check a receiver against an interface.
-                    if (!receiver.isSubtypeOf(value.method().owner()))
-                        throw Stop.effect("calls " + value.method() + " on " + receiver);
-                    profile.receive(code.profile().site(value), receiver);
-                    invoke(receiver.select(value.method()), value.inputs(), frame, value);
-                }
-                case CALL_REMEMBERED -> remembered(value, code.profile().site(value), frame);
+                case CALL ->
+                    invoke(
+                            value.method(),
+                            value.inputs(),
+                            frame,
+                            value,
+                            Contexts.ofDirectCall(value, code.graph(), context));
+                case CALL_VIRTUAL -> virtual(value, code.profile().site(block.id()), frame, context);
+                case CALL_REMEMBERED -> remembered(value, code.profile().site(block.id()), frame);
                 default -> operations.execute(value, frame);
             }
+        }
+
+        private void virtual(Value call, Profile.Site site, Activation frame, int context) {
+            Object object = frame.objectInput(call, 0);
+            JvmClass receiver = RowHeap.classOf(object);
+            // The verifier does not check a receiver against an interface.
+            if (!receiver.isSubtypeOf(call.method().owner()))
+                throw Stop.effect("calls " + call.method() + " on " + receiver);
+            int inner = contexts.ofVirtualCall(site, context, object, virtualCalls.contains(call.method()));
+            virtualCalls.add(call.method());
+            invoke(receiver.select(call.method()), call.inputs(), frame, call, inner);
+            virtualCalls.remove(virtualCalls.size() - 1);
         }
 
         private void remembered(Value call, Profile.Site site, Activation frame) {
@@ -170,7 +192,7 @@ public final class Interpreter {
                 frame.copy(call, frame, answer.get());
             } else if (RememberedCalls.hasFallback(call.method())) {
                 profile.miss(site);
-                invoke(call.method(), call.inputs(), frame, call);
+                invoke(call.method(), call.inputs(), frame, call, Contexts.COMMON);
             } else {
                 throw Stop.effect(
                         "calls " + call.method() + " with arguments that are not constant, or that it rejects");

@@ -1,6 +1,8 @@
 package io.warpfuse.compiler.interpret;
 
+import io.warpfuse.compiler.abi.KeepsScratch;
 import io.warpfuse.compiler.abi.Row;
+import io.warpfuse.compiler.abi.RowFunction;
 import io.warpfuse.compiler.abi.RowStatus;
 import io.warpfuse.compiler.ir.Value;
 import io.warpfuse.compiler.model.Bits;
@@ -12,11 +14,13 @@ import org.jspecify.annotations.Nullable;
 final class Operations {
     private final Row row;
     private final RowHeap heap = new RowHeap();
+    private final @Nullable RowScratch scratch;
     private @Nullable Object exception;
     private RowStatus status = RowStatus.PENDING;
 
-    Operations(Row row) {
+    Operations(RowFunction function, Row row) {
         this.row = row;
+        this.scratch = function instanceof KeepsScratch ? new RowScratch(function, heap) : null;
     }
 
     /** The exception in flight. */
@@ -34,16 +38,14 @@ final class Operations {
     }
 
     void execute(Value value, Activation frame) {
+        if (scratch != null && scratch.execute(value, frame)) return;
         if (value.kind() == Kind.VOID) perform(value, frame);
         else if (value.kind() == Kind.REFERENCE) frame.set(value, reference(value, frame));
         else frame.set(value, primitive(value, frame));
     }
 
-    /** A user's initializer may have effects, so it is the JVM that must run it, on the row that needs it. */
     static void requireInitialized(JvmClass type) {
-        if (type.isInitialized()) return;
-        if (!type.isPlatform() && !type.isOwn()) throw Stop.effect(type + " is not initialized yet");
-        type.initialize();
+        if (!type.initializeIfHarmless()) throw Stop.effect("uses " + type + ", which is not initialized yet");
     }
 
     private long primitive(Value value, Activation frame) {
@@ -62,6 +64,7 @@ final class Operations {
                 if (object instanceof LocalObject) throw Stop.effect("takes the identity hash of a new object");
                 yield System.identityHashCode(object);
             }
+            case OPEN_SCRATCH -> 0;
             case GET_STATIC -> value.field().readBits(null);
             case GET_FIELD -> RowHeap.getBits(frame.objectInput(value, 0), value.field());
             case ARRAY_LENGTH -> RowHeap.lengthOf(frame.objectInput(value, 0));
@@ -167,6 +170,8 @@ final class Operations {
                 row.setBytes((byte[]) RowHeap.elementsOf(frame.objectInput(value, 0)), frame.intInput(value, 1));
                 status = RowStatus.VALUE;
             }
+            // Only a kernel can run it, so the row counts as finished and has no value.
+            case HAND_WRITTEN -> status = RowStatus.VALUE;
             case TICK, SETTLE_TICKS, CHECK_STACK -> {}
             default -> throw unexpected(value);
         }

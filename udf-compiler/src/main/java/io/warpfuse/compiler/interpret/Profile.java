@@ -6,6 +6,7 @@ import io.warpfuse.compiler.model.JvmMethod;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -17,14 +18,18 @@ public final class Profile {
     /** Arguments and their result, all constants. */
     public record Answer(List<Value> arguments, Value result) {}
 
+    /** A virtual call in one of {@link Contexts}, on one class. */
+    public record Route(int context, JvmClass receiver) {}
+
     /** One call instruction. */
     public static final class Site {
-        private final List<JvmClass> receivers = new ArrayList<>();
+        private final Map<Route, Integer> routes = new LinkedHashMap<>();
         private final List<Answer> answers = new ArrayList<>();
         private boolean missed;
 
-        public List<JvmClass> receivers() {
-            return receivers;
+        /** The context in which each goes on. */
+        public Map<Route, Integer> routes() {
+            return routes;
         }
 
         public List<Answer> answers() {
@@ -37,7 +42,7 @@ public final class Profile {
         }
     }
 
-    /** One method. Blocks and instructions are known by their ids. */
+    /** One method. A block is known by its id, and a call by the block that it ends. */
     public static final class Method {
         private final BitSet blocks = new BitSet();
         private final Map<Integer, Site> sites = new HashMap<>();
@@ -46,14 +51,16 @@ public final class Profile {
             return blocks.get(blockId);
         }
 
-        public Site site(Value call) {
-            return sites.computeIfAbsent(call.id(), unused -> new Site());
+        public Site site(int blockId) {
+            return sites.computeIfAbsent(blockId, unused -> new Site());
         }
     }
 
     private final Map<JvmMethod, Method> methods = new HashMap<>();
     private final List<Runnable> undo = new ArrayList<>();
     private int version;
+    private int contextCount = 1;
+    private boolean contextsMerged;
 
     public Method of(JvmMethod method) {
         return methods.computeIfAbsent(method, unused -> new Method());
@@ -72,31 +79,52 @@ public final class Profile {
         return version;
     }
 
-    void reach(Method method, int blockId) {
+    public void reach(Method method, int blockId) {
         if (method.blocks.get(blockId)) return;
         method.blocks.set(blockId);
         undo.add(() -> method.blocks.clear(blockId));
     }
 
-    void receive(Site site, JvmClass receiver) {
-        if (site.receivers.contains(receiver)) return;
-        site.receivers.add(receiver);
-        undo.add(() -> site.receivers.remove(receiver));
+    public void route(Site site, Route route, int context) {
+        site.routes.put(route, context);
+        undo.add(() -> site.routes.remove(route));
+        contextCount = Math.max(contextCount, context + 1);
     }
 
-    void remember(Site site, Answer answer) {
+    int unusedContext() {
+        return contextCount;
+    }
+
+    public boolean areContextsMerged() {
+        return contextsMerged;
+    }
+
+    /** Makes every route one of the common context, now and from now on. */
+    public void mergeContexts() {
+        contextsMerged = true;
+        for (Method method : methods.values()) {
+            for (Site site : method.sites.values()) {
+                List<Route> routes = List.copyOf(site.routes.keySet());
+                site.routes.clear();
+                routes.forEach(route -> site.routes.put(new Route(Contexts.COMMON, route.receiver()), Contexts.COMMON));
+            }
+        }
+        if (version > 0) version++;
+    }
+
+    public void remember(Site site, Answer answer) {
         site.answers.add(answer);
         undo.add(() -> site.answers.remove(answer));
     }
 
-    void miss(Site site) {
+    public void miss(Site site) {
         if (site.missed) return;
         site.missed = true;
         undo.add(() -> site.missed = false);
     }
 
     /** Keeps what the current row has added. */
-    void commit() {
+    public void commit() {
         if (!undo.isEmpty()) version++;
         undo.clear();
     }

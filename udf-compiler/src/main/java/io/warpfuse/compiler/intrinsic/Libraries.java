@@ -1,10 +1,8 @@
 package io.warpfuse.compiler.intrinsic;
 
-import static io.warpfuse.compiler.intrinsic.Original.Use.CREATE;
 import static io.warpfuse.compiler.intrinsic.Original.Use.GET;
 import static io.warpfuse.compiler.intrinsic.Original.Use.REMEMBER;
 
-import java.security.MessageDigest;
 import java.text.DateFormatSymbols;
 import java.text.DecimalFormatSymbols;
 import java.text.NumberFormat;
@@ -24,8 +22,6 @@ import org.jspecify.annotations.Nullable;
 final class Libraries {
     private static final String TABLE = "[Ljava/util/concurrent/ConcurrentHashMap$Node;";
     private static final String NODE = "Ljava/util/concurrent/ConcurrentHashMap$Node;";
-    private static final String DIGEST =
-            "java/security/MessageDigest.getInstance(Ljava/lang/String;)Ljava/security/MessageDigest;";
     private static final String DECIMAL_SYMBOLS =
             "java/text/DecimalFormatSymbols.getInstance(Ljava/util/Locale;)Ljava/text/DecimalFormatSymbols;";
     private static final String DATE_SYMBOLS =
@@ -33,22 +29,8 @@ final class Libraries {
     private static final String NUMBER_FORMAT =
             "java/text/NumberFormat.getInstance(Ljava/util/Locale;Ljava/text/NumberFormat$Style;I)Ljava/text/NumberFormat;";
     private static final String TIME_ZONE = "java/util/TimeZone.getTimeZone(Ljava/lang/String;)Ljava/util/TimeZone;";
-    private static final String RECYCLER = "com/fasterxml/jackson/core/util/BufferRecycler";
 
     private Libraries() {}
-
-    @Original(use = REMEMBER, member = DIGEST)
-    private static native MessageDigest sampleDigest(String algorithm);
-
-    @Replaces(DIGEST)
-    static Object digest(String algorithm) {
-        try {
-            return sampleDigest(algorithm).clone();
-        } catch (CloneNotSupportedException e) {
-            Machine.bailIf(true, "uses a digest that cannot be copied");
-            return e;
-        }
-    }
 
     @Original(use = REMEMBER, member = DECIMAL_SYMBOLS)
     private static native DecimalFormatSymbols sampleDecimalSymbols(Locale locale);
@@ -120,7 +102,10 @@ final class Libraries {
     @Original(use = GET, member = "java/util/concurrent/atomic/AtomicReferenceArray.array")
     private static native Object[] elementsOf(AtomicReferenceArray<?> array);
 
-    @Replaces("java/util/concurrent/atomic/AtomicReferenceArray.get(I)Ljava/lang/Object;")
+    @Replaces({
+        "java/util/concurrent/atomic/AtomicReferenceArray.get(I)Ljava/lang/Object;",
+        "java/util/concurrent/atomic/AtomicReferenceArray.getOpaque(I)Ljava/lang/Object;"
+    })
     static Object element(AtomicReferenceArray<?> array, int index) {
         return elementsOf(array)[index];
     }
@@ -135,14 +120,5 @@ final class Libraries {
         Object old = elementsOf(array)[index];
         elementsOf(array)[index] = value;
         return old;
-    }
-
-    @Original(use = CREATE, member = RECYCLER + ".<init>()V")
-    private static native Object newRecycler();
-
-    /** Jackson's buffers are scratch, so each parser gets its own. */
-    @Replaces("com/fasterxml/jackson/core/JsonFactory._getBufferRecycler()L" + RECYCLER + ";")
-    static Object recycler(Object factory) {
-        return newRecycler();
     }
 }

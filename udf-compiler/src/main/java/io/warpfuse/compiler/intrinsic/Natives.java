@@ -78,6 +78,7 @@ final class Natives {
     })
     static void fence(Object unsafe) {}
 
-    @Replaces("scala/runtime/Statics.releaseFence()V")
+    @Replaces(
+            inSomeVersions = {"scala/runtime/Statics.releaseFence()V", "scala/collection/immutable/VM.releaseFence()V"})
     static void fence() {}
 }

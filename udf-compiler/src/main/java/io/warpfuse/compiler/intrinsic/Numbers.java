@@ -43,7 +43,7 @@ final class Numbers {
         boolean hidden = caller.isOwn()
                 || (caller.isPlatform()
                         && !caller.isLambda()
-                        && !builder.method().name().equals("copySign")
+                        && !builder.method().name().matches("copySign|floatToFloat16")
                         && !caller.name().startsWith("java/nio/"));
         if (hidden) return;
         Value unordered =
@@ -59,6 +59,8 @@ final class Numbers {
             table.put("java/lang/Math." + method, operation);
             if (!operation.isApproximate()) table.put("java/lang/StrictMath." + method, operation);
         }
+        // Until Java 25 the JVM runs this one's bytecode, so a kernel can match it exactly.
+        if (Runtime.version().feature() < 25) table.remove("java/lang/Math.cbrt(D)D");
         table.put("java/lang/Math.abs(F)F", Arithmetic.FABS);
         table.put("java/lang/Math.abs(D)D", Arithmetic.DABS);
         table.put("java/lang/Math.multiplyHigh(JJ)J", Arithmetic.MULTIPLY_HIGH);

@@ -40,6 +40,10 @@ final class RawBytes {
         for (int i = 0; i < width; i++) bytes[offset + (bigEndian ? width - 1 - i : i)] = (byte) (value >>> (8 * i));
     }
 
+    /** Java 24 and later warn of the first access, which the compiler itself has made by now. */
+    @Replaces(inSomeVersions = "sun/misc/Unsafe.beforeMemoryAccess()V")
+    static void beforeAccess() {}
+
     @Replaces(UNSAFE + "getByte(Ljava/lang/Object;J)B")
     static byte getByte(Object unsafe, Object base, long offset) {
         return (byte) read(bytesOf(base), indexOf(offset), 1, false);
@@ -84,12 +88,6 @@ final class RawBytes {
     static void copy(Object unsafe, Object source, long from, Object target, long to, long length) {
         Machine.bailIf(length != (int) length, "copies outside an array");
         Machine.copy(bytesOf(source), indexOf(from), bytesOf(target), indexOf(to), (int) length);
-    }
-
-    /** Says that every element is still to be compared, which the callers then do one by one. */
-    @Replaces("jdk/internal/util/ArraysSupport.vectorizedMismatch(Ljava/lang/Object;JLjava/lang/Object;JII)I")
-    static int mismatch(Object first, long firstOffset, Object second, long secondOffset, int length, int scale) {
-        return ~length;
     }
 
     private static byte[] bytesOf(Object base) {

@@ -18,6 +18,7 @@ public final class RememberedCalls {
             "isRecord",
             "isAssignableFrom",
             "getSuperclass",
+            "getGenericSuperclass",
             "getComponentType",
             "componentType",
             "getModifiers",
@@ -37,6 +38,8 @@ public final class RememberedCalls {
             "java/nio/charset/Charset.forName(Ljava/lang/String;)Ljava/nio/charset/Charset;",
             "java/nio/charset/Charset.isSupported(Ljava/lang/String;)Z",
             "java/util/Locale.forLanguageTag(Ljava/lang/String;)Ljava/util/Locale;",
+            "java/util/Locale.convertOldISOCodes(Ljava/lang/String;)Ljava/lang/String;",
+            "sun/util/locale/BaseLocale.getInstance(Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;)Lsun/util/locale/BaseLocale;",
             "java/util/Currency.getInstance(Ljava/lang/String;)Ljava/util/Currency;",
             "scala/reflect/ClassTag$.apply(Ljava/lang/Class;)Lscala/reflect/ClassTag;");
 

@@ -13,5 +13,8 @@ import java.lang.annotation.Target;
 @Target(ElementType.METHOD)
 @interface Replaces {
     /** Each as {@code java/lang/Math.abs(I)I}. */
-    String[] value();
+    String[] value() default {};
+
+    /** Likewise, for methods that only some versions of the JDK or of Scala have. */
+    String[] inSomeVersions() default {};
 }

@@ -31,8 +31,15 @@ public final class Substitutions implements Intrinsics {
             Faults.class,
             Texts.class,
             RawBytes.class,
+            Mismatches.class,
             Checksums.class,
             Libraries.class,
+            Digests.class,
+            Jackson.class,
+            Reuse.class,
+            WallOffsets.class,
+            HadoopTexts.class,
+            Dates.class,
             Calendars.class);
 
     private static final Substitutions INSTANCE = new Substitutions();
@@ -55,15 +62,21 @@ public final class Substitutions implements Intrinsics {
     /** A method's IR before any profile. It is shared, so copy it to change it. */
     public static Graph graphOf(JvmMethod method) {
         return method.owner().attachment(method, Graph.class, unused -> {
-            Graph graph = Translator.translate(method, INSTANCE);
+            Graph graph = HandWrittenRows.graphOf(method).orElseGet(() -> Translator.translate(method, INSTANCE));
             graph.number();
             return graph;
         });
     }
 
+    /** The method whose bytecode {@link #graphOf} reads. */
+    public static JvmMethod codeOf(JvmMethod method) {
+        return INSTANCE.replacements.getOrDefault(method.key(), method);
+    }
+
     private void register(Method declared, JvmMethod method) {
         for (Replaces replaces : declared.getAnnotationsByType(Replaces.class)) {
             for (String key : replaces.value()) replacements.put(key, method);
+            for (String key : replaces.inSomeVersions()) replacements.put(key, method);
         }
         for (Guards guard : declared.getAnnotationsByType(Guards.class)) {
             for (String key : guard.value()) guards.put(key, new Guard(method, List.of(guard.except())));
@@ -87,7 +100,7 @@ public final class Substitutions implements Intrinsics {
     @Override
     public JvmMethod bodyOf(JvmMethod method) {
         SmallNumberCaches.fillFor(method);
-        return replacements.getOrDefault(method.key(), method);
+        return codeOf(method);
     }
 
     @Override
@@ -127,7 +140,12 @@ public final class Substitutions implements Intrinsics {
             JvmMethod target = builder.codeOwner().resolve(call.owner).method(call.name, call.desc);
             return Optional.of(builder.call(Op.CALL_REMEMBERED, target, arguments));
         }
-        return Numbers.expand(key, arguments, builder).or(() -> Atomics.expand(call, arguments, builder));
+        Digests.guard(key, arguments, builder);
+        Jackson.guard(key, builder);
+        return Numbers.expand(key, arguments, builder)
+                .or(() -> Reuse.expand(key, arguments, builder))
+                .or(() -> WallOffsets.expand(key, arguments, builder))
+                .or(() -> Atomics.expand(call, arguments, builder));
     }
 
     /** The member's class is looked up from the replaced method's, which may have another loader than ours. */

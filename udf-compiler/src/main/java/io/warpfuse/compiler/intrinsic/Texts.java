@@ -91,7 +91,7 @@ final class Texts {
         else ((StringBuffer) target).append(buffer, 0, charsOf(digits, buffer));
     }
 
-    @Replaces("jdk/internal/math/FormattedFloatingDecimal.getBuffer()[C")
+    @Replaces(inSomeVersions = "jdk/internal/math/FormattedFloatingDecimal.getBuffer()[C")
     static char[] formatBuffer() {
         return new char[20];
     }

@@ -111,6 +111,7 @@ public enum Arithmetic {
     LOG(Math::log),
     LOG10(Math::log10),
     LOG1P(Math::log1p),
+    CBRT(Math::cbrt),
     ATAN2(DOUBLE, (a, b) -> Bits.of(Math.atan2(toDouble(a), toDouble(b)))),
     POW(DOUBLE, (a, b) -> Bits.of(Math.pow(toDouble(a), toDouble(b))));
 

@@ -81,6 +81,13 @@ public enum Op {
     SET_BITS(Effect.WRITES),
     /** Byte array, length. */
     SET_BYTES(Effect.WRITES),
+    /** [DeviceCode]: reads the row's arguments, and sets its result or bails out. */
+    HAND_WRITTEN(Effect.WRITES),
+
+    /** Gives the row its own copy of the objects that hold scratch: the heap image's number. */
+    OPEN_SCRATCH(Effect.WRITES),
+    /** Bails out if the row left more than scratch changed: a hash of the places that it wrote. */
+    SETTLE_SCRATCH(Effect.WRITES),
 
     /** Counts one turn of a loop against the row's budget. */
     TICK(Effect.WRITES),

@@ -8,6 +8,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -15,10 +16,22 @@ import java.util.stream.Collectors;
 public final class Program {
     private final JvmMethod root;
     private final Map<JvmMethod, Graph> graphs;
+    private final Assumptions assumptions;
+    private final Deadline deadline;
 
-    public Program(JvmMethod root, Map<JvmMethod, Graph> graphs) {
+    public Program(JvmMethod root, Map<JvmMethod, Graph> graphs, Assumptions assumptions, Deadline deadline) {
+        this.assumptions = assumptions;
+        this.deadline = deadline;
         this.root = root;
         this.graphs = new HashMap<>(graphs);
+    }
+
+    public Assumptions assumptions() {
+        return assumptions;
+    }
+
+    public Deadline deadline() {
+        return deadline;
     }
 
     public Graph root() {
@@ -60,6 +73,14 @@ public final class Program {
             if (reached.contains(start)) recursive.add(start);
         });
         return recursive;
+    }
+
+    /** The C++ that it has in place of JVM code, if any. */
+    public Optional<DeviceCode> deviceCode() {
+        return root().instructions()
+                .filter(value -> value.op() == Op.HAND_WRITTEN)
+                .map(value -> (DeviceCode) Objects.requireNonNull(value.subject()))
+                .findFirst();
     }
 
     public int size() {

@@ -47,6 +47,9 @@ public final class HeapImage {
     /** If this image, while its witness holds, is also one of another task's function: a witness of the rest. */
     public Optional<Witness> adoptFor(Object otherFunction) {
         if (layout.uses(Op.IDENTITY_HASH) && otherFunction != function) return Optional.empty();
+        // Scratch differs between any two functions, and must not enter a witness.
+        if (layout.uses(Op.OPEN_SCRATCH))
+            return otherFunction == function ? Optional.of(new Witness()) : Optional.empty();
         return new Likeness(
                         layout::fieldsOf,
                         live -> addresses.getOrDefault(live, 0) >= privateStart,

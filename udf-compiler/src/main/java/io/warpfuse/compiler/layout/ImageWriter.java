@@ -7,11 +7,13 @@ import io.warpfuse.compiler.model.JvmClass;
 import io.warpfuse.compiler.model.JvmField;
 import io.warpfuse.compiler.model.Storage;
 import io.warpfuse.compiler.model.UnsupportedCodeException;
+import io.warpfuse.compiler.snapshot.ScratchMap;
 import io.warpfuse.compiler.snapshot.Witness;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -34,6 +36,7 @@ final class ImageWriter {
 
     private final Layout layout;
     private final Witness witness = new Witness();
+    private final ScratchRegion region;
     private final IdentityHashMap<Object, Integer> addresses = new IdentityHashMap<>();
     private final Map<JvmClass, Described> classes = new HashMap<>();
     private final Queue<Placed> open = new ArrayDeque<>();
@@ -43,23 +46,41 @@ final class ImageWriter {
 
     ImageWriter(Layout layout) {
         this.layout = layout;
+        region = new ScratchRegion(layout);
         end = layout.fixedBytes();
         bytes = new byte[end + 4096];
     }
 
     HeapImage write(Object function) {
-        for (Object constant : layout.usage().constants) {
+        for (Object constant : layout.usage().constants()) {
             addresses.put(constant, layout.addressOf(constant));
             open.add(new Placed(constant, layout.addressOf(constant), false));
         }
-        layout.usage().classes.forEach(this::describe);
-        for (JvmField field : layout.usage().statics)
+        if (layout.uses(Op.OPEN_SCRATCH)) placeScratch(function);
+        layout.usage().classes().forEach(this::describe);
+        for (JvmField field : layout.usage().statics())
             writeField(null, new Member(field, layout.offsetOf(field), false), 0);
         drain();
         int privateStart = end;
         putInt(Layout.FUNCTION_SLOT, place(function, false));
         drain();
         return new HeapImage(layout, function, ByteBuffer.wrap(bytes, 0, end), witness, addresses, privateStart);
+    }
+
+    /** A constant has its place already, so a row that writes to one bails out. */
+    private void placeScratch(Object function) {
+        int header = reserve(ScratchRegion.HEADER_BYTES);
+        int start = end;
+        for (ScratchMap.Written object : ScratchMap.of(function).findIn(function, witness)) {
+            if (addresses.containsKey(object.live())) continue;
+            place(object.live(), false);
+            region.add(object);
+        }
+        int size = end - start;
+        reserve((long) ScratchRegion.MASKS * size);
+        putInt(header, size);
+        putInt(header + Integer.BYTES, ScratchRegion.nextImageNumber());
+        region.writeMasks(bytes, addresses, size);
     }
 
     private void drain() {
@@ -69,9 +90,14 @@ final class ImageWriter {
             putInt(next.address(), type.record());
             if (layout.uses(Op.IDENTITY_HASH))
                 putInt(next.address() + Layout.IDENTITY_HASH, System.identityHashCode(live));
-            if (live.getClass().isArray()) writeArray(next.frozen() ? live : witness.elements(live), next.address());
+            BitSet scratch = region.scratchOf(live);
+            if (live.getClass().isArray()) {
+                writeArray(next.frozen() ? live : witness.elements(live, scratch), next.address());
+            }
             if (live instanceof String) fillHashCache(live);
-            for (Member member : type.members()) writeField(live, member, next.address());
+            for (Member member : type.members()) {
+                if (!scratch.get(member.field().slot())) writeField(live, member, next.address());
+            }
         }
     }
 
@@ -118,7 +144,7 @@ final class ImageWriter {
     private Described describe(JvmClass type) {
         Described known = classes.get(type);
         if (known != null) return known;
-        int record = layout.usage().classes.contains(type) ? layout.recordOf(type) : reserve(layout.recordBytes());
+        int record = layout.usage().classes().contains(type) ? layout.recordOf(type) : reserve(layout.recordBytes());
         boolean ofReferences = type.isArray() && type.elementStorage() == Storage.REFERENCE;
         putInt(
                 record + Layout.CLASS_SIZE,

@@ -59,19 +59,23 @@ public final class Layout {
     private final int fixedBytes;
 
     public Layout(Program program) {
-        usage = new Usage(program);
-        usage.testedTypes.forEach(type -> tests.putIfAbsent(type, tests.size() + 1));
-        usage.fields.forEach(field -> shapeOf(field.owner()));
+        this(Usage.of(program));
+    }
+
+    public Layout(Usage usage) {
+        this.usage = usage;
+        usage.testedTypes().forEach(type -> tests.putIfAbsent(type, tests.size() + 1));
+        usage.fields().forEach(field -> shapeOf(field.owner()));
         long end = FUNCTION_SLOT + WORD;
-        for (JvmField field : usage.statics) {
+        for (JvmField field : usage.statics()) {
             offsets.put(field, (int) end);
             end += WORD;
         }
-        for (JvmClass type : usage.classes) {
+        for (JvmClass type : usage.classes()) {
             records.put(type, (int) end);
             end += recordBytes();
         }
-        for (Object constant : usage.constants) {
+        for (Object constant : usage.constants()) {
             constants.put(constant, (int) end + prefixBytes());
             end = checked(end + prefixBytes() + sizeOf(constant));
         }
@@ -79,7 +83,7 @@ public final class Layout {
     }
 
     public boolean uses(Op operation) {
-        return usage.operations.contains(operation);
+        return usage.operations().contains(operation);
     }
 
     /** In its object or, for a static field, in the image. */
@@ -108,7 +112,7 @@ public final class Layout {
         return shapeOf(type).fields();
     }
 
-    Usage usage() {
+    public Usage usage() {
         return usage;
     }
 
@@ -116,7 +120,8 @@ public final class Layout {
         return tests;
     }
 
-    int fixedBytes() {
+    /** Where the scratch region starts, if there is one. */
+    public int fixedBytes() {
         return fixedBytes;
     }
 
@@ -159,7 +164,7 @@ public final class Layout {
             shape.fields().addAll(shapeOf(superclass).fields());
             shape.occupied().or(shapeOf(superclass).occupied());
         }
-        for (JvmField field : usage.fields) {
+        for (JvmField field : usage.fields()) {
             if (field.owner() != type) continue;
             int size = field.storage().bytes();
             int offset = 0;

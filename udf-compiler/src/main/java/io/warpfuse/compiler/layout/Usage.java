@@ -14,16 +14,27 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Everything that a program names, in the order in which it does. */
-final class Usage {
-    final Set<Op> operations = EnumSet.noneOf(Op.class);
-    final Set<JvmField> fields = new LinkedHashSet<>();
-    final Set<JvmField> statics = new LinkedHashSet<>();
-    final Set<JvmClass> classes = new LinkedHashSet<>();
-    final Set<JvmClass> testedTypes = new LinkedHashSet<>();
-    final List<Object> constants = new ArrayList<>();
+/** Everything that a program names, in the order in which it does. Its layout follows from this alone. */
+public record Usage(
+        Set<Op> operations,
+        Set<JvmField> fields,
+        Set<JvmField> statics,
+        Set<JvmClass> classes,
+        Set<JvmClass> testedTypes,
+        List<Object> constants) {
+    public static Usage of(Program program) {
+        Usage usage = new Usage(
+                EnumSet.noneOf(Op.class),
+                new LinkedHashSet<>(),
+                new LinkedHashSet<>(),
+                new LinkedHashSet<>(),
+                new LinkedHashSet<>(),
+                new ArrayList<>());
+        usage.note(program);
+        return usage;
+    }
 
-    Usage(Program program) {
+    private void note(Program program) {
         Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         program.graphs().forEach(graph -> {
             graph.instructions().forEach(this::note);
@@ -33,6 +44,11 @@ final class Usage {
             });
         });
         constants.forEach(constant -> classes.add(JvmClass.of(constant.getClass())));
+        // With scratch, a row may also store into the array that a field holds.
+        for (JvmField field : operations.contains(Op.OPEN_SCRATCH) ? fields : Set.<JvmField>of()) {
+            if (field.descriptor().matches("\\[[L\\[].*"))
+                testedTypes.add(field.owner().resolve(field.descriptor()).component());
+        }
         // A row may store into an array that it made, or into its copy of one that it cast.
         for (JvmClass type :
                 Stream.concat(classes.stream(), testedTypes.stream()).toList()) {

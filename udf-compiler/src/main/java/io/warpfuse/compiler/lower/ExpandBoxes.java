@@ -1,6 +1,7 @@
 package io.warpfuse.compiler.lower;
 
 import io.warpfuse.compiler.ir.Arithmetic;
+import io.warpfuse.compiler.ir.Assumptions;
 import io.warpfuse.compiler.ir.Block;
 import io.warpfuse.compiler.ir.Edge;
 import io.warpfuse.compiler.ir.Exit;
@@ -18,33 +19,36 @@ import java.util.Objects;
 final class ExpandBoxes {
     private ExpandBoxes() {}
 
-    static void run(Graph graph) {
+    static void run(Graph graph, Assumptions assumptions) {
         for (Block block : graph.blocks()) {
             for (int i = block.instructions().size() - 1; i >= 0; i--) {
                 Value box = block.instructions().get(i);
-                if (box.op() == Op.BOX) expand(box.boxing(), box.input(0), Expansion.of(block, i));
+                if (box.op() == Op.BOX) expand(box.boxing(), box.input(0), Expansion.of(block, i), assumptions);
             }
         }
     }
 
-    private static void expand(Boxing boxing, Value primitive, Expansion gap) {
+    private static void expand(Boxing boxing, Value primitive, Expansion gap, Assumptions assumptions) {
         Block block = gap.before();
         if (boxing == Boxing.BOOLEAN) {
-            block.end(Exit.branch(primitive, gap.rejoin(Value.object(true)), gap.rejoin(Value.object(false))));
+            Value yes = assumptions.read(boxing.box().field("TRUE"), null);
+            Value no = assumptions.read(boxing.box().field("FALSE"), null);
+            block.end(Exit.branch(primitive, gap.rejoin(yes), gap.rejoin(no)));
             return;
         }
-        if (boxing != Boxing.FLOAT && boxing != Boxing.DOUBLE) block = tryCache(boxing, primitive, gap);
+        if (boxing != Boxing.FLOAT && boxing != Boxing.DOUBLE) block = tryCache(boxing, primitive, gap, assumptions);
         Value box = block.add(Op.NEW, Kind.REFERENCE, boxing.box());
         block.add(Op.PUT_FIELD, Kind.VOID, boxing.field(), box, primitive);
         block.end(Exit.jump(gap.rejoin(box)));
     }
 
     /** Returns the block for a value that is not cached. */
-    private static Block tryCache(Boxing boxing, Value primitive, Expansion gap) {
+    private static Block tryCache(Boxing boxing, Value primitive, Expansion gap, Assumptions assumptions) {
         JvmClass box = boxing.box();
         JvmClass holder = box.resolve(box.name() + "$" + box.requireLive().getSimpleName() + "Cache");
         holder.initialize();
-        Object[] cache = (Object[]) Objects.requireNonNull(holder.field("cache").readReference(null));
+        Object[] cache = (Object[]) Objects.requireNonNull(
+                assumptions.read(holder.field("cache"), null).subject());
         Block block = gap.before();
         Value wide = primitive.kind() == Kind.LONG ? primitive : block.add(Arithmetic.I2L, primitive);
         Value index = block.add(

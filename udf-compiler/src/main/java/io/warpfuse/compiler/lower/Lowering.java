@@ -8,9 +8,9 @@ public final class Lowering {
     private Lowering() {}
 
     public static void lower(Program program) {
-        program.graphs().forEach(ExpandBoxes::run);
+        program.graphs().forEach(graph -> ExpandBoxes.run(graph, program.assumptions()));
         for (int round = 0; round < 3 && DropUnreadFields.run(program); round++) {
-            program.graphs().forEach(Optimizer::simplify);
+            Optimizer.simplify(program);
         }
         CheckCalls.run(program);
         InsertBudgets.run(program);

@@ -46,9 +46,19 @@ public final class JvmAccess {
     static MethodHandle staticGetter(Class<?> owner, String name, String descriptor) {
         try {
             return TRUSTED.findStaticGetter(
-                    owner, name, typeOf(owner, "()" + descriptor).returnType());
+                            owner, name, typeOf(owner, "()" + descriptor).returnType())
+                    .asType(MethodType.methodType(Object.class));
         } catch (ReflectiveOperationException e) {
             throw new UnsupportedCodeException("cannot read " + owner.getName() + "." + name, e);
+        }
+    }
+
+    /** Calls a {@link #staticGetter}. {@link #invoke} would build an adapter each time. */
+    static @Nullable Object get(MethodHandle getter) {
+        try {
+            return (Object) getter.invokeExact();
+        } catch (Throwable e) {
+            throw failure(e);
         }
     }
 
@@ -83,12 +93,15 @@ public final class JvmAccess {
     static @Nullable Object invoke(MethodHandle handle, @Nullable Object... arguments) {
         try {
             return handle.invokeWithArguments(arguments);
-        } catch (VirtualMachineError e) {
-            throw e;
         } catch (Throwable e) {
-            throw new UnsupportedCodeException(
-                    "a call to the JVM threw " + e.getClass().getName(), e);
+            throw failure(e);
         }
+    }
+
+    private static UnsupportedCodeException failure(Throwable thrown) {
+        if (thrown instanceof VirtualMachineError error) throw error;
+        return new UnsupportedCodeException(
+                "a call to the JVM threw " + thrown.getClass().getName(), thrown);
     }
 
     private static MethodType typeOf(Class<?> owner, String descriptor) {

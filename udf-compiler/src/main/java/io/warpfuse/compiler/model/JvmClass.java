@@ -1,6 +1,7 @@
 package io.warpfuse.compiler.model;
 
 import java.lang.reflect.Modifier;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -9,6 +10,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Type;
@@ -56,7 +58,7 @@ public final class JvmClass {
                 Object.class,
                 lambda.interfaces.stream().map(host::resolve).toList(),
                 host);
-        this.members = new Members(this, lambda);
+        this.members = new Members(this, lambda, UnaryOperator.identity());
         this.initialized = true;
     }
 
@@ -101,7 +103,7 @@ public final class JvmClass {
     }
 
     /** Itself, its superclasses and all their interfaces. */
-    Set<JvmClass> supertypes() {
+    public Set<JvmClass> supertypes() {
         return supertypes;
     }
 
@@ -112,6 +114,16 @@ public final class JvmClass {
 
     public boolean isLambda() {
         return lambdaHost != null;
+    }
+
+    /** The class whose code makes this lambda, or else this class. */
+    public JvmClass host() {
+        return lambdaHost == null ? this : lambdaHost;
+    }
+
+    /** The bytes that the code of a class, other than an array's or a lambda's, is read from. */
+    public ByteBuffer classFile() {
+        return ClassFile.of(this).bytes();
     }
 
     public boolean isInterface() {
@@ -167,6 +179,14 @@ public final class JvmClass {
         return initialized;
     }
 
+    /** Returns whether it is initialized now. A user's initializer may have effects, so only the JVM may run it. */
+    public boolean initializeIfHarmless() {
+        if (isInitialized()) return true;
+        boolean harmless = isPlatform() || isOwn();
+        if (harmless) initialize();
+        return harmless;
+    }
+
     public void initialize() {
         JvmAccess.initialize(requireLive());
     }
@@ -174,7 +194,7 @@ public final class JvmClass {
     /** The loaded class. A lambda has one only after an instance that the JVM made has been seen. */
     public Class<?> requireLive() {
         Class<?> type = live;
-        if (type == null) throw new UnsupportedCodeException("a lambda's class is not known to the JVM");
+        if (type == null) throw new UnsupportedCodeException("needs a lambda's class, which the JVM does not know");
         return type;
     }
 

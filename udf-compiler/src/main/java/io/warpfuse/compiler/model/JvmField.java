@@ -21,6 +21,9 @@ public final class JvmField {
             "java/math/BigInteger.bitLengthPlusOne",
             "java/math/BigInteger.lowestSetBitPlusTwo",
             "java/math/BigInteger.firstNonzeroIntNumPlusTwo",
+            "java/math/BigInteger.magBitLengthPlusOne",
+            "java/math/BigInteger.numberOfTrailingZeroIntsPlusTwo",
+            "java/time/ZoneOffset.rules",
             "java/util/Locale.hashCodeValue",
             "sun/util/locale/BaseLocale.hash",
             "scala/math/BigInt._bigInteger");
@@ -101,7 +104,7 @@ public final class JvmField {
             getter = JvmAccess.staticGetter(owner.requireLive(), node.name, node.desc);
             staticGetter = getter;
         }
-        return JvmAccess.invoke(getter);
+        return JvmAccess.get(getter);
     }
 
     /** As {@code java/lang/String.hash}. */

@@ -3,6 +3,7 @@ package io.warpfuse.compiler.model;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -12,19 +13,32 @@ import org.objectweb.asm.tree.MethodNode;
 public final class JvmMethod {
     private final JvmClass owner;
     private final MethodNode node;
+    private final UnaryOperator<MethodNode> withCode;
+    private @Nullable MethodNode code;
 
     /** Names in {@code node} are resolved as {@code owner} would. */
     public JvmMethod(JvmClass owner, MethodNode node) {
+        this(owner, node, UnaryOperator.identity());
+    }
+
+    JvmMethod(JvmClass owner, MethodNode outline, UnaryOperator<MethodNode> withCode) {
         this.owner = owner;
-        this.node = node;
+        this.node = outline;
+        this.withCode = withCode;
+    }
+
+    /** The same method under another identity, so that a program can hold several versions of it. */
+    public JvmMethod twin() {
+        return new JvmMethod(owner, node, withCode);
     }
 
     public JvmClass owner() {
         return owner;
     }
 
-    public MethodNode node() {
-        return node;
+    public synchronized MethodNode node() {
+        if (code == null) code = withCode.apply(node);
+        return code;
     }
 
     public String name() {

@@ -1,6 +1,5 @@
 package io.warpfuse.compiler.model;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -8,15 +7,15 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.objectweb.asm.Type;
-import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 
 /** The JVM's lambda classes have no class files, so each is rebuilt from the call site that describes it. */
 public final class LambdaClasses {
     private static final String MARK = "$$Lambda";
 
-    /** A class's distinct sites, in class file order. */
+    /** A class's distinct sites, in class file order, and then as deserializing may change them. */
     private record Sites(List<LambdaSite> all) {}
 
     private LambdaClasses() {}
@@ -24,6 +23,15 @@ public final class LambdaClasses {
     /** The class of what this instruction makes, if it makes a lambda. Its fields are the captured values. */
     public static Optional<JvmClass> forCall(JvmClass host, InvokeDynamicInsnNode call) {
         return LambdaSite.of(call).map(site -> classOf(host, site));
+    }
+
+    public static boolean makesLambda(InvokeDynamicInsnNode call) {
+        return LambdaSite.of(call).isPresent();
+    }
+
+    /** The lambda of this host that has this {@link JvmClass#name}. */
+    public static JvmClass named(JvmClass host, String name) {
+        return classOf(host, sitesOf(host).get(Integer.parseInt(name.substring((host.name() + MARK).length()))));
     }
 
     /** Finds a loaded lambda's site by what its constant pool calls. Empty unless exactly one site fits. */
@@ -98,13 +106,11 @@ public final class LambdaClasses {
     }
 
     private static Sites findSites(JvmClass host) {
-        List<LambdaSite> sites = new ArrayList<>();
-        for (JvmMethod method : host.declaredMethods()) {
-            for (AbstractInsnNode instruction : method.node().instructions) {
-                if (instruction instanceof InvokeDynamicInsnNode call)
-                    LambdaSite.of(call).ifPresent(sites::add);
-            }
-        }
-        return new Sites(sites.stream().distinct().toList());
+        List<LambdaSite> sites = ClassFile.of(host).dynamicCalls().stream()
+                .flatMap(call -> LambdaSite.of(call).stream())
+                .toList();
+        return new Sites(Stream.concat(sites.stream(), sites.stream().map(LambdaSite::withoutScalaMarker))
+                .distinct()
+                .toList());
     }
 }

@@ -42,6 +42,14 @@ record LambdaSite(
         return Optional.of(new LambdaSite(interfaces, call.name, descriptors, instantiated, target, captured));
     }
 
+    /** Scala 2.12 marks a lambda as {@code scala.Serializable}, and forgets that when it deserializes most kinds. */
+    LambdaSite withoutScalaMarker() {
+        List<String> rest = interfaces.stream()
+                .filter(name -> !name.equals("scala/Serializable"))
+                .toList();
+        return new LambdaSite(rest, methodName, descriptors, instantiated, target, captured);
+    }
+
     String targetKey() {
         return target.getOwner() + "." + target.getName() + target.getDesc();
     }

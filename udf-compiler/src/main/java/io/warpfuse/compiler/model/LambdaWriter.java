@@ -74,7 +74,8 @@ final class LambdaWriter {
 
     private static void convert(GeneratorAdapter code, Type from, Type to) {
         if (from.equals(to)) return;
-        if (from.getSort() == Type.VOID) throw new UnsupportedCodeException("a lambda's target returns no value");
+        if (from.getSort() == Type.VOID)
+            throw new UnsupportedCodeException("uses a lambda whose target returns no value");
         boolean fromPrimitive = Storage.of(from) != Storage.REFERENCE;
         boolean toPrimitive = Storage.of(to) != Storage.REFERENCE;
         if (fromPrimitive && toPrimitive) {

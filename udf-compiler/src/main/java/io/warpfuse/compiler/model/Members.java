@@ -1,14 +1,13 @@
 package io.warpfuse.compiler.model;
 
-import java.io.IOException;
-import java.io.InputStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodNode;
 
 /** The fields and methods that a class file declares. */
 final class Members {
@@ -16,22 +15,16 @@ final class Members {
     private final Map<String, JvmMethod> methods = new LinkedHashMap<>();
     private final String sourceFile;
 
-    Members(JvmClass owner, ClassNode node) {
+    Members(JvmClass owner, ClassNode node, UnaryOperator<MethodNode> withCode) {
         fields = node.fields.stream().map(field -> new JvmField(owner, field)).toList();
-        node.methods.forEach(method -> methods.put(method.name + method.desc, new JvmMethod(owner, method)));
+        node.methods.forEach(method -> methods.put(method.name + method.desc, new JvmMethod(owner, method, withCode)));
         sourceFile = Objects.requireNonNullElse(node.sourceFile, "unknown source");
     }
 
     static Members read(JvmClass owner) {
-        ClassNode node = new ClassNode();
-        if (owner.isArray()) return new Members(owner, node);
-        try (InputStream bytes = owner.requireLive().getResourceAsStream("/" + owner.name() + ".class")) {
-            if (bytes == null) throw new UnsupportedCodeException(owner + " has no class file");
-            new ClassReader(bytes).accept(node, ClassReader.SKIP_FRAMES);
-            return new Members(owner, node);
-        } catch (IOException | IllegalArgumentException e) {
-            throw new UnsupportedCodeException("cannot read the class file of " + owner, e);
-        }
+        if (owner.isArray()) return new Members(owner, new ClassNode(), UnaryOperator.identity());
+        ClassFile file = ClassFile.of(owner);
+        return new Members(owner, file.outline(), file::withCode);
     }
 
     List<JvmField> fields() {

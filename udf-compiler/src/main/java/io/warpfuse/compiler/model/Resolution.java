@@ -11,7 +11,7 @@ final class Resolution {
 
     static JvmField field(JvmClass type, String name, @Nullable String descriptor) {
         JvmField found = findField(type, name, descriptor);
-        if (found == null) throw new UnsupportedCodeException(type + " has no field " + name);
+        if (found == null) throw new UnsupportedCodeException("uses " + type + ", which has no field " + name);
         return found;
     }
 
@@ -38,7 +38,8 @@ final class Resolution {
             if (found != null && !hiddenFromInterface) return found;
         }
         List<JvmMethod> inherited = mostSpecific(type, name, descriptor);
-        if (inherited.isEmpty()) throw new UnsupportedCodeException(type + " has no method " + name + descriptor);
+        if (inherited.isEmpty())
+            throw new UnsupportedCodeException("uses " + type + ", which has no method " + name + descriptor);
         return inherited.stream().anyMatch(JvmMethod::hasCode) ? soleDefault(type, inherited) : inherited.get(0);
     }
 
@@ -90,7 +91,8 @@ final class Resolution {
     private static JvmMethod soleDefault(JvmClass type, List<JvmMethod> candidates) {
         List<JvmMethod> defaults =
                 candidates.stream().filter(JvmMethod::hasCode).toList();
-        if (defaults.size() != 1) throw new UnsupportedCodeException(type + " does not inherit one of " + candidates);
+        if (defaults.size() != 1)
+            throw new UnsupportedCodeException("uses " + type + ", which does not inherit one of " + candidates);
         return defaults.get(0);
     }
 }

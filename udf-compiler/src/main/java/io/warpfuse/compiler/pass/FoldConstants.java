@@ -2,7 +2,9 @@ package io.warpfuse.compiler.pass;
 
 import io.warpfuse.compiler.intrinsic.RememberedCalls;
 import io.warpfuse.compiler.ir.Arithmetic;
+import io.warpfuse.compiler.ir.Assumptions;
 import io.warpfuse.compiler.ir.Block;
+import io.warpfuse.compiler.ir.Edge;
 import io.warpfuse.compiler.ir.Exit;
 import io.warpfuse.compiler.ir.Graph;
 import io.warpfuse.compiler.ir.Op;
@@ -11,11 +13,27 @@ import io.warpfuse.compiler.model.JvmClass;
 import io.warpfuse.compiler.model.JvmField;
 import io.warpfuse.compiler.model.Kind;
 import java.lang.reflect.Array;
+import java.util.EnumSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Replaces operations and branches whose outcome their inputs' definitions already show. */
 final class FoldConstants implements Pass {
     private static final Value NOTHING = Value.zero(Kind.VOID);
+    private static final Value ZERO = Value.constant(0);
+    private static final Value ONE = Value.constant(1);
+
+    private static final Set<Arithmetic> COMPARISONS = EnumSet.of(Arithmetic.EQUAL, Arithmetic.LESS, Arithmetic.BELOW);
+
+    /** Those that give their first operand if the second is zero. */
+    private static final Set<Arithmetic> KEPT_BY_ZERO =
+            EnumSet.of(Arithmetic.IADD, Arithmetic.ISUB, Arithmetic.ISHL, Arithmetic.ISHR, Arithmetic.IUSHR);
+
+    private final Assumptions assumptions;
+
+    FoldConstants(Assumptions assumptions) {
+        this.assumptions = assumptions;
+    }
 
     @Override
     public boolean run(Graph graph) {
@@ -39,14 +57,41 @@ final class FoldConstants implements Pass {
             block.end(Exit.jump(exit.edgeFor((int) operand.bits())));
             return true;
         }
-        boolean negation = exit.type() == Exit.Type.BRANCH
-                && operand.subject() == Arithmetic.EQUAL
-                && operand.input(1).isSameAs(Value.constant(0));
+        if (exit.type() == Exit.Type.BRANCH && choosesTruth(block, exit)) return true;
+        boolean negation = exit.type() == Exit.Type.BRANCH && isNegation(operand);
         if (negation) block.end(Exit.branch(operand.input(0), exit.edge(1), exit.edge(0)));
         return negation;
     }
 
-    private static @Nullable Value fold(Value value) {
+    /** Whether it is always 0 or 1. */
+    private static boolean isTruth(Value value) {
+        return switch (value.op()) {
+            case SAME, HAS_CLASS, INSTANCE_OF -> true;
+            case ARITHMETIC -> COMPARISONS.contains(value.arithmetic());
+            default -> false;
+        };
+    }
+
+    private static boolean isNegation(Value value) {
+        return value.subject() == Arithmetic.EQUAL && value.input(1).isSameAs(ZERO);
+    }
+
+    /** Bytecode has no comparison that gives a boolean, so it branches to merge a 1 and a 0. */
+    private static boolean choosesTruth(Block block, Exit branch) {
+        Edge whenTrue = branch.edge(0);
+        Edge whenFalse = branch.edge(1);
+        if (whenTrue.target() != whenFalse.target()
+                || whenTrue.target().parameters().size() != 1) return false;
+        boolean negated = whenTrue.argument(0).isSameAs(ZERO);
+        if (!(negated ? whenFalse : whenTrue).argument(0).isSameAs(ONE)
+                || !(negated ? whenTrue : whenFalse).argument(0).isSameAs(ZERO)) return false;
+        Value isFalse = block.add(Arithmetic.EQUAL, branch.operand(), ZERO);
+        block.end(
+                Exit.jump(Edge.to(whenTrue.target(), negated ? isFalse : block.add(Arithmetic.EQUAL, isFalse, ZERO))));
+        return true;
+    }
+
+    private @Nullable Value fold(Value value) {
         if (value.inputCount() == 0) return null;
         Value first = value.input(0);
         JvmClass exact = first.exactClass();
@@ -78,12 +123,13 @@ final class FoldConstants implements Pass {
         if (first.isConstant() && last.isConstant()) {
             return Value.constant(value.kind(), arithmetic.apply(first.bits(), last.bits()));
         }
+        if (KEPT_BY_ZERO.contains(arithmetic) && last.isSameAs(ZERO)) return first;
+        if (isNegation(value) && isNegation(first) && isTruth(first.input(0))) return first.input(0);
         // A cast tests "is an instance, or is null".
         if (arithmetic != Arithmetic.IOR || first.isConstant() == last.isConstant()) return null;
         Value known = first.isConstant() ? first : last;
         Value other = first.isConstant() ? last : first;
-        boolean isTest = other.op() == Op.SAME || other.op() == Op.INSTANCE_OF;
-        return known.bits() == 0 ? other : known.bits() == 1 && isTest ? known : null;
+        return known.bits() == 0 ? other : known.bits() == 1 && isTruth(other) ? known : null;
     }
 
     private static @Nullable Value same(Value first, Value second) {
@@ -105,11 +151,11 @@ final class FoldConstants implements Pass {
                 : null;
     }
 
-    private static @Nullable Value field(Value holder, JvmField field) {
+    private @Nullable Value field(Value holder, JvmField field) {
         if (holder.op() == Op.BOX) return holder.input(0);
         // Reflection and deserialization can change a user's final field.
         boolean trusted = field.isFinal() && field.owner().isPlatform();
-        return holder.isConstant() && trusted ? Value.read(field, holder.subject()) : null;
+        return holder.isConstant() && trusted ? assumptions.read(field, holder.subject()) : null;
     }
 
     private static boolean isStorable(@Nullable JvmClass array, Value element) {

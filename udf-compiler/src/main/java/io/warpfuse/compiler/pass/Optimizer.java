@@ -20,16 +20,11 @@ import java.util.Set;
  * class tests, so these passes aim at that, and at keeping the source small.
  */
 public final class Optimizer {
-    private static final List<Pass> SIMPLIFICATIONS = List.of(
-            new FoldConstants(),
-            new SimplifyFlow(),
-            new RemoveRepeats(),
-            Parameters::removeUnused,
-            new ScalarReplace(),
-            new SplitMerges());
-
     /** No larger than the call that it replaces. */
     private static final int TINY = 10;
+
+    /** Copying one that calls nothing adds little, and its checks often fold. */
+    private static final int TINY_LEAF = 24;
 
     /** Worth copying if that may remove an object. */
     private static final int MODEST = 60;
@@ -44,27 +39,43 @@ public final class Optimizer {
     private static final int MOST_ROUNDS = 12;
 
     private final Program program;
+    private final List<Pass> simplifications;
 
     private Optimizer(Program program) {
         this.program = program;
+        simplifications = List.of(
+                new FoldConstants(program.assumptions()),
+                new SimplifyFlow(),
+                new RemoveRepeats(),
+                new RemoveReloads(new Stores(program)),
+                Parameters::removeUnused,
+                new ScalarReplace(),
+                new SplitMerges());
     }
 
     public static void optimize(Program program) {
         Optimizer optimizer = new Optimizer(program);
-        program.graphs().forEach(Optimizer::simplify);
+        simplify(program);
         RemoveDeadCatches.run(program);
         optimizer.inlineTinyMethods();
+        // With constructors inlined, far fewer methods seem to store into others' objects.
+        optimizer = new Optimizer(program);
         optimizer.inlineAroundObjects();
         optimizer.inlineSoleCalls();
         RemoveDeadCatches.run(program);
-        program.graphs().forEach(Optimizer::simplify);
+        simplify(program);
     }
 
-    public static void simplify(Graph graph) {
+    public static void simplify(Program program) {
+        program.graphs().forEach(new Optimizer(program)::simplify);
+    }
+
+    private void simplify(Graph graph) {
         boolean changed = true;
         for (int round = 0; changed && round < MOST_ROUNDS; round++) {
             changed = false;
-            for (Pass pass : SIMPLIFICATIONS) changed |= pass.run(graph);
+            program.deadline().check();
+            for (Pass pass : simplifications) changed |= pass.run(graph);
         }
         Parameters.removeUnused(graph);
     }
@@ -72,8 +83,13 @@ public final class Optimizer {
     private void inlineTinyMethods() {
         for (Graph graph : program.graphs()) {
             simplify(graph);
-            if (new Inline(program, (call, callee) -> callee.size() <= TINY).run(graph)) simplify(graph);
+            if (new Inline(program, (call, callee) -> isTiny(callee)).run(graph)) simplify(graph);
         }
+    }
+
+    private boolean isTiny(Graph callee) {
+        int size = callee.size();
+        return size <= TINY || (size <= TINY_LEAF && callee.instructions().noneMatch(value -> value.op() == Op.CALL));
     }
 
     /** Callers first: a shared method's chain of class tests shrinks to one once it is in a caller that knows. */

@@ -5,6 +5,7 @@ import io.warpfuse.compiler.model.Storage;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -34,8 +35,13 @@ public final class Witness {
 
     private record SeenArray(Object live, Object copy) {}
 
+    @SuppressWarnings("ArrayRecordComponent")
+    private record SeenElement(
+            Object[] array, int index, @Nullable Object element) {}
+
     private final List<SeenField> fields = new ArrayList<>();
     private final List<SeenArray> arrays = new ArrayList<>();
+    private final List<SeenElement> singleElements = new ArrayList<>();
     private long elements;
 
     public static boolean holdsFrozenArray(JvmField field) {
@@ -66,10 +72,25 @@ public final class Witness {
         return copy;
     }
 
+    /** The same, with zero or null for the ignored elements. Of an array of primitives, all or none are. */
+    public Object elements(Object array, BitSet ignored) {
+        if (ignored.isEmpty()) return elements(array);
+        Object copy = Array.newInstance(array.getClass().getComponentType(), Array.getLength(array));
+        for (int i = ignored.nextClearBit(0); i < Array.getLength(array); i = ignored.nextClearBit(i + 1)) {
+            Object element = ((Object[]) array)[i];
+            Array.set(copy, i, element);
+            singleElements.add(new SeenElement((Object[]) array, i, element));
+        }
+        return copy;
+    }
+
     /** Whether everything that was read still has its value. */
     public boolean holds() {
         for (SeenField field : fields) {
             if (!field.holds()) return false;
+        }
+        for (SeenElement seen : singleElements) {
+            if (seen.array()[seen.index()] != seen.element()) return false;
         }
         for (SeenArray array : arrays) {
             if (!sameElements(array.live(), array.copy())) return false;
@@ -79,7 +100,7 @@ public final class Witness {
 
     /** What {@link #holds} costs, in field reads. */
     public long cost() {
-        return fields.size() + arrays.size() + elements / ELEMENTS_PER_FIELD;
+        return fields.size() + singleElements.size() + arrays.size() + elements / ELEMENTS_PER_FIELD;
     }
 
     /** Floating point is compared by its bits, except that NaNs are equal; a kernel cannot show their bits. */

@@ -20,15 +20,15 @@ import java.util.Map;
 final class Dispatch {
     private Dispatch() {}
 
-    static void virtual(Value call, Profile.Site site, Expansion gap) {
+    static void virtual(Value call, Map<JvmClass, JvmMethod> targets, Expansion gap) {
         // By name, so that the source does not depend on the order in which rows came.
-        List<JvmClass> receivers = site.receivers().stream()
+        List<JvmClass> receivers = targets.keySet().stream()
                 .sorted(Comparator.comparing(JvmClass::name))
                 .toList();
         Map<JvmMethod, Block> calls = new HashMap<>();
         Block block = gap.before();
         for (JvmClass receiver : receivers) {
-            Block target = calls.computeIfAbsent(receiver.select(call.method()), method -> {
+            Block target = calls.computeIfAbsent(targets.get(receiver), method -> {
                 Block direct = new Block();
                 gap.finishWith(direct, directCall(call, method));
                 return direct;
@@ -56,7 +56,7 @@ final class Dispatch {
         else block.end(Specializer.cold());
     }
 
-    private static Value directCall(Value call, JvmMethod target) {
+    static Value directCall(Value call, JvmMethod target) {
         return Value.of(Op.CALL, call.kind(), target, call.inputs()).atLine(call.line());
     }
 }

@@ -1,9 +1,13 @@
 package io.warpfuse.compiler.specialize;
 
+import io.warpfuse.compiler.abi.Limits;
 import io.warpfuse.compiler.abi.RowStatus;
+import io.warpfuse.compiler.interpret.Contexts;
 import io.warpfuse.compiler.interpret.Profile;
 import io.warpfuse.compiler.intrinsic.Substitutions;
+import io.warpfuse.compiler.ir.Assumptions;
 import io.warpfuse.compiler.ir.Block;
+import io.warpfuse.compiler.ir.Deadline;
 import io.warpfuse.compiler.ir.Exit;
 import io.warpfuse.compiler.ir.Expansion;
 import io.warpfuse.compiler.ir.Graph;
@@ -15,9 +19,12 @@ import io.warpfuse.compiler.model.JvmMethod;
 import io.warpfuse.compiler.model.Kind;
 import java.util.ArrayDeque;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Cuts a closed program out of all the code that a function could reach: what its profile saw, and such cold blocks
@@ -37,6 +44,8 @@ public final class Specializer {
 
     private final Profile profile;
     private final boolean generous;
+    private final Versions versions = new Versions();
+    private final Assumptions assumptions = new Assumptions();
 
     private Specializer(Profile profile) {
         this.profile = profile;
@@ -44,31 +53,50 @@ public final class Specializer {
     }
 
     public static Program specialize(JvmMethod root, Profile profile) {
-        Specializer specializer = new Specializer(profile);
+        return specialize(root, profile, new Deadline(Limits.COMPILE_TIME));
+    }
+
+    public static Program specialize(JvmMethod root, Profile profile, Deadline deadline) {
+        return new Specializer(profile).programOf(root, deadline);
+    }
+
+    private Program programOf(JvmMethod root, Deadline deadline) {
         Map<JvmMethod, Graph> graphs = new HashMap<>();
         Queue<Wanted> wanted = new ArrayDeque<>(List.of(new Wanted(root, 0)));
         for (Wanted next = wanted.poll(); next != null; next = wanted.poll()) {
             if (graphs.containsKey(next.method())) continue;
-            Graph graph = specializer.cut(next);
+            deadline.check();
+            Graph graph = cut(next);
             graphs.put(next.method(), graph);
             int depth = next.coldDepth();
-            graph.instructions()
-                    .filter(value -> value.op() == Op.CALL)
-                    .forEach(call ->
-                            wanted.add(new Wanted(call.method(), profile.hasRun(call.method()) ? 0 : depth + 1)));
+            graph.instructions().filter(value -> value.op() == Op.CALL).forEach(call -> {
+                boolean hasRun = profile.hasRun(versions.behind(call.method()).method());
+                wanted.add(new Wanted(call.method(), hasRun ? 0 : depth + 1));
+            });
         }
-        return new Program(root, graphs);
+        return new Program(root, graphs, assumptions, deadline);
     }
 
     private Graph cut(Wanted wanted) {
-        Graph graph = Substitutions.graphOf(wanted.method()).copy();
-        Profile.Method seen = profile.of(wanted.method());
+        Versions.Version version = versions.behind(wanted.method());
+        Graph graph = new Graph(
+                wanted.method(), Substitutions.graphOf(version.method()).copy().entry());
+        Profile.Method seen = profile.of(version.method());
+        Map<Block, Integer> kept = new HashMap<>();
         for (Block block : graph.blocks()) {
-            boolean keep = block.instructions().stream().allMatch(Specializer::isReady)
-                    && (seen.reached(block.id()) || isCheap(block, wanted));
-            if (keep) resolve(block, seen);
+            boolean reached = seen.reached(block.id());
+            boolean keep = block.instructions().stream().allMatch(value -> isReady(value, reached))
+                    && (reached || isCheap(block, wanted));
+            if (keep) kept.put(block, block.id());
             else block.replaceBody(cold());
         }
+        for (Block block : graph.blocks()) {
+            Integer id = kept.get(block);
+            if (id == null) continue;
+            resolveStatics(block);
+            resolveCall(block, graph, () -> seen.site(id), version.context());
+        }
+        assumptions.include(version.method(), graph);
         return graph;
     }
 
@@ -76,11 +104,17 @@ public final class Specializer {
         return Exit.bail(RowStatus.COLD, "not in the profile", 0);
     }
 
-    private static boolean isReady(Value value) {
+    /** A profile from another JVM has reached blocks whose classes nothing has initialized in this one. */
+    private static boolean isReady(Value value, boolean reached) {
+        JvmClass needed = mustBeInitialized(value);
+        return needed == null || (reached ? needed.initializeIfHarmless() : needed.isInitialized());
+    }
+
+    private static @Nullable JvmClass mustBeInitialized(Value value) {
         return switch (value.op()) {
-            case REQUIRE_INITIALIZED -> value.type().isInitialized();
-            case GET_STATIC -> value.field().owner().isInitialized();
-            default -> true;
+            case REQUIRE_INITIALIZED -> value.type();
+            case GET_STATIC -> value.field().owner();
+            default -> null;
         };
     }
 
@@ -117,18 +151,43 @@ public final class Specializer {
         return Substitutions.graphOf(method).size();
     }
 
-    /** A call is the last instruction of its block, so expanding it disturbs nothing before it. */
-    private static void resolve(Block block, Profile.Method seen) {
-        List<Value> instructions = block.instructions();
-        for (Value value : instructions) {
-            if (value.op() == Op.GET_STATIC && value.field().isFinal())
-                value.replaceWith(Value.read(value.field(), null));
+    private void resolveStatics(Block block) {
+        for (Value value : block.instructions()) {
+            JvmClass needed = mustBeInitialized(value);
+            if (needed != null) assumptions.requireInitialized(needed);
+            if (value.op() == Op.GET_STATIC && value.field().isFinal()) {
+                value.replaceWith(assumptions.read(value.field(), null));
+            }
         }
-        instructions.removeIf(value -> value.isReplaced() || value.op() == Op.REQUIRE_INITIALIZED);
-        if (instructions.isEmpty()) return;
-        int last = instructions.size() - 1;
-        Value call = instructions.get(last);
-        if (call.op() == Op.CALL_VIRTUAL) Dispatch.virtual(call, seen.site(call), Expansion.of(block, last));
-        if (call.op() == Op.CALL_REMEMBERED) Dispatch.remembered(call, seen.site(call), Expansion.of(block, last));
+        block.instructions().removeIf(value -> value.isReplaced() || value.op() == Op.REQUIRE_INITIALIZED);
+    }
+
+    /** A call is the last instruction of its block, so expanding it disturbs nothing before it. */
+    private void resolveCall(Block block, Graph graph, Supplier<Profile.Site> site, int context) {
+        int last = block.instructions().size() - 1;
+        if (last < 0) return;
+        Value call = block.instructions().get(last);
+        switch (call.op()) {
+            case CALL_VIRTUAL ->
+                Dispatch.virtual(call, targetsOf(call, site.get(), context), Expansion.of(block, last));
+            case CALL_REMEMBERED -> Dispatch.remembered(call, site.get(), Expansion.of(block, last));
+            case CALL -> {
+                JvmMethod target = versions.of(call.method(), Contexts.ofDirectCall(call, graph, context));
+                if (target == call.method()) return;
+                call.replaceWith(Dispatch.directCall(call, target));
+                block.instructions().set(last, call.current());
+            }
+            default -> {}
+        }
+    }
+
+    private Map<JvmClass, JvmMethod> targetsOf(Value call, Profile.Site site, int context) {
+        Map<JvmClass, JvmMethod> targets = new LinkedHashMap<>();
+        site.routes().forEach((route, inner) -> {
+            if (route.context() == context) {
+                targets.put(route.receiver(), versions.of(route.receiver().select(call.method()), inner));
+            }
+        });
+        return targets;
     }
 }

@@ -1,8 +1,11 @@
 package io.warpfuse.compiler.toolchain;
 
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 
 /** Native compilers recurse on their caller's stack, and overflowing it kills the JVM. This thread's is large. */
@@ -29,13 +32,29 @@ public final class CompileThread extends Thread {
                 : await(CompletableFuture.supplyAsync(work, CompileThread::execute));
     }
 
+    /** Waits as {@link #await} does, but only so long. Returns whether the work is over, however it ended. */
+    public static boolean endsWithin(Future<?> work, Duration limit) {
+        try {
+            work.get(limit.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException e) {
+            throw interrupted(e);
+        } catch (ExecutionException | TimeoutException e) {
+            return work.isDone();
+        }
+        return true;
+    }
+
+    private static ToolchainException interrupted(InterruptedException cause) {
+        currentThread().interrupt();
+        return new ToolchainException("interrupted while waiting for the compiler", cause);
+    }
+
     /** An interrupt ends the wait and stays set; the work goes on, since others may want it. */
     public static <T> T await(Future<T> work) {
         try {
             return work.get();
         } catch (InterruptedException e) {
-            currentThread().interrupt();
-            throw new ToolchainException("interrupted while waiting for the compiler", e);
+            throw interrupted(e);
         } catch (ExecutionException e) {
             if (e.getCause() instanceof RuntimeException failure) {
                 throw failure;

@@ -29,6 +29,12 @@ public record Digest(String hex) {
         return new Digest(HexFormat.of().formatHex(sha256().digest(bytes)));
     }
 
+    public static Digest of(ByteBuffer bytes) {
+        MessageDigest hash = sha256();
+        hash.update(bytes);
+        return new Digest(HexFormat.of().formatHex(hash.digest()));
+    }
+
     private static MessageDigest sha256() {
         try {
             return MessageDigest.getInstance("SHA-256");

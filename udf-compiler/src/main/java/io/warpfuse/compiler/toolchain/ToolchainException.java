@@ -1,5 +1,6 @@
 package io.warpfuse.compiler.toolchain;
 
+import java.time.Duration;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -24,6 +25,10 @@ public final class ToolchainException extends RuntimeException {
     public ToolchainException(String message, Throwable cause) {
         super(message, cause);
         this.log = "";
+    }
+
+    public static ToolchainException tooSlow(Duration limit) {
+        return new ToolchainException("compiling it takes more than " + limit.toSeconds() + " s");
     }
 
     /** The compiler's or linker's log; empty where no tool ran. */

@@ -76,6 +76,12 @@ WF_LIBRARY(expm1)
 WF_LIBRARY(log)
 WF_LIBRARY(log1p)
 
+// glibc's may be 4 ulp off, which one step of Newton's method mends.
+WF_INLINE double wf_cbrt(double a) {
+  double root = cbrt(a), step = (a / (root * root) - root) / 3;
+  return step == step ? root + step : root;
+}
+
 WF_INLINE double wf_atan2(double a, double b) { return atan2(a, b); }
 
 // base to the power of a whole exponent, or NaN unless every product on the way is exact.

@@ -40,9 +40,16 @@ WF_INLINE const u8* wf_address(Memory m, Ref object, u32 offset) {
   return address;
 }
 
+#ifdef WF_SCRATCH
+#include "scratch.cuh"
+#endif
+
 template <class T> WF_INLINE T wf_get_static(Memory m, u32 offset) { return wf_load<T>(m.image + offset); }
 
 template <class T> WF_INLINE T wf_get_field(Memory m, u32 offset, Ref object) {
+#ifdef WF_SCRATCH
+  if (wf_is_overlaid(m, object)) return wf_overlay_get<T>(m, object + offset);
+#endif
   return wf_load<T>(wf_address(m, object, offset));
 }
 
@@ -57,10 +64,13 @@ template <class T> WF_INLINE void wf_put_cache(Memory m, u32 offset, Ref object,
 // Storing what a shared object already holds is no effect.
 template <class T> WF_INLINE void wf_put_field(Memory m, u32 offset, Ref object, T value) {
   if (wf_is_local(object)) wf_store<T>(wf_local_address(m, object, offset), value);
+#ifdef WF_SCRATCH
+  else if (wf_is_overlaid(m, object)) wf_overlay_put<T>(m, object + offset, value);
+#endif
   else if (!wf_same_bits(wf_get_static<T>(m, object + offset), value)) wf_bail();
 }
 
-WF_INLINE u32 wf_class_of(Memory m, Ref object) { return wf_get_field<u32>(m, 0, object); }
+WF_INLINE u32 wf_class_of(Memory m, Ref object) { return wf_load<u32>(wf_address(m, object, 0)); }
 WF_INLINE u32 wf_class_word(Memory m, u32 type, u32 offset) { return wf_get_static<u32>(m, type + offset); }
 WF_INLINE i32 wf_has_class(Memory m, u32 type, Ref object) { return wf_class_of(m, object) == type; }
 
@@ -82,7 +92,7 @@ WF_INLINE i32 wf_identity_hash(Memory m, Ref object) {
   return wf_get_static<i32>(m, object - 4);
 }
 
-WF_INLINE i32 wf_array_length(Memory m, Ref array) { return wf_get_field<i32>(m, ARRAY_LENGTH, array); }
+WF_INLINE i32 wf_array_length(Memory m, Ref array) { return wf_load<i32>(wf_address(m, array, ARRAY_LENGTH)); }
 
 template <class T> WF_INLINE T wf_array_load(Memory m, Ref array, i32 index) {
   return wf_get_field<T>(m, ARRAY_ELEMENTS + (u32)index * (u32)sizeof(T), array);
@@ -103,8 +113,9 @@ WF_INLINE void wf_put_word(Memory m, Ref local, u32 offset, u64 word) { wf_store
 // Takes whole words, and leaves them as they were.
 WF_INLINE Ref wf_allocate(u64 bytes) {
   u32 top = WF_MINE(wf_heap_top);
-  wf_bail_if(bytes > WF_MINE(wf_heap_end) - top, OUT_OF_HEAP);
-  WF_MINE(wf_heap_top) = top + (u32)bytes;
+  wf_bail_if(bytes + WF_OBJECT_GAP > WF_MINE(wf_heap_end) - top, OUT_OF_HEAP);
+  WF_MINE(wf_heap_top) = top + (u32)bytes + WF_OBJECT_GAP;
+  wf_watch_object(top, (u32)bytes);
   return top * WF_LANES | LOCAL;
 }
 
@@ -160,15 +171,24 @@ WF_INLINE void wf_copy_bytes(Memory m, Ref source, u32 from, Ref target, u32 to,
 
 WF_OUTLINE void wf_array_copy(Memory m, Ref source, i32 from, Ref target, i32 to, i32 length) {
   if (source == 0 || target == 0) wf_bail();
-  u32 sourceType = wf_class_of(m, source), type = wf_class_of(m, target), sort = wf_class_word(m, type, CLASS_SORT);
+  // An array's class and length are one word, and so are a class's element size and sort.
+  u64 sourceHeader = wf_word(m, source, 0), header = wf_word(m, target, 0);
+  u32 sourceType = (u32)sourceHeader, type = (u32)header;
+  u64 record = wf_get_static<u64>(m, type + CLASS_SIZE);
+  u32 size = (u32)record, sort = (u32)(record >> 32);
   bool mixed = sourceType != type;
   if (sort == 0 || (mixed && (sort != REFERENCE_ARRAY || wf_class_word(m, sourceType, CLASS_SORT) != sort))) wf_bail();
-  if ((from | to | length) < 0 || length > wf_array_length(m, source) - from || length > wf_array_length(m, target) - to) {
+  if ((from | to | length) < 0 || length > (i32)(sourceHeader >> 32) - from || length > (i32)(header >> 32) - to) {
     wf_bail();
   }
   if (length == 0) return;
-  if (!wf_is_local(target)) wf_bail();
   for (i32 i = 0; mixed && i < length; i++) wf_require_storable(m, target, wf_array_load<Ref>(m, source, from + i));
-  u32 size = wf_class_word(m, type, CLASS_SIZE);
-  wf_copy_bytes(m, source, ARRAY_ELEMENTS + from * size, target, ARRAY_ELEMENTS + to * size, length * size);
+  u32 start = ARRAY_ELEMENTS + from * size, place = ARRAY_ELEMENTS + to * size;
+#ifdef WF_SCRATCH
+  if (wf_is_overlaid(m, target) || (wf_is_overlaid(m, source) && wf_is_local(target))) {
+    return wf_overlay_copy(m, source, start, target, place, length * size);
+  }
+#endif
+  if (!wf_is_local(target)) wf_bail();
+  wf_copy_bytes(m, source, start, target, place, length * size);
 }

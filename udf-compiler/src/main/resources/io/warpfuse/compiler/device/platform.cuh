@@ -68,10 +68,14 @@ WF_INLINE u32 wf_stack_pointer() {
 
 #endif
 
-#define WF_OPERATOR(body)                                                                                      \
+// The grid covers every row, so the loop turns once. It is there to show ptxas a warp that has diverged, between rows
+// that are pending and others. In a function that it takes to be entered by a whole warp, ptxas keeps values in the
+// warp's uniform registers, and threads that return from it early can overwrite those: an illegal address at best.
+// Making them wait with __syncwarp instead hangs some kernels.
+#define WF_OPERATOR(body)                                                                                            \
   extern "C" __global__ void __launch_bounds__(WF_BLOCK_THREADS) wf_operator(const WF_GRID_CONSTANT Launch launch) { \
-    u32 thread = blockIdx.x * WF_BLOCK_THREADS + threadIdx.x;                                                  \
-    if (thread < launch.count) body(launch, thread);                                                           \
+    _Pragma("unroll 1") for (u32 thread = blockIdx.x * WF_BLOCK_THREADS + threadIdx.x; thread < launch.count;        \
+                             thread += gridDim.x * WF_BLOCK_THREADS) body(launch, thread);                           \
   }
 
 WF_INLINE u64 wf_fetch_add(u64* counter, u64 amount) { return atomicAdd(counter, amount); }

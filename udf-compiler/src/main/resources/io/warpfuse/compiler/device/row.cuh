@@ -63,11 +63,15 @@ WF_INLINE void wf_set_bytes(Memory m, Ref array, i32 length) {
   WF_MINE(wf_result) = {(u64)wf_address(m, array, ARRAY_ELEMENTS), (u32)length, stride, VALUE};
 }
 
+// Defined only in the kernel of a hand-written function.
+WF_FUNCTION void wf_hand_written(Memory m);
+
 WF_INLINE Memory wf_start_row(const RowInput& input) {
   *input.status = COLD;
   WF_MINE(wf_status) = input.status;
   WF_MINE(wf_heap_top) = 0;
   WF_MINE(wf_heap_end) = input.heapBytes;
+  wf_watch_heap(input.heap, input.heapBytes);
   WF_MINE(wf_stack_floor) = wf_stack_pointer() - input.stackBytes;
   WF_MINE(wf_steps_left) = (i32)input.steps;
   WF_MINE(wf_exception) = 0;

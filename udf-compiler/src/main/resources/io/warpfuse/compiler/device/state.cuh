@@ -12,6 +12,30 @@ WF_PER_THREAD(u32, wf_stack_floor);
 WF_PER_THREAD(i32, wf_steps_left);
 WF_PER_THREAD(Ref, wf_exception);
 
+#if defined(__SANITIZE_ADDRESS__)
+
+// AddressSanitizer sees one buffer of heaps. Tell it which words the row has allocated, and leave one between objects.
+#include <sanitizer/asan_interface.h>
+#define WF_OBJECT_GAP 8
+WF_PER_THREAD(u8*, wf_watched_heap);
+
+WF_INLINE void wf_watch_heap(u8* heap, u32 bytes) {
+  wf_watched_heap = heap;
+  if (bytes > 0) __asan_poison_memory_region(heap, (u64)(bytes - 8) * WF_LANES + 8);
+}
+
+WF_INLINE void wf_watch_object(u32 start, u32 bytes) {
+  for (u32 at = start; at < start + bytes; at += 8) __asan_unpoison_memory_region(wf_watched_heap + (u64)at * WF_LANES, 8);
+}
+
+#else
+
+#define WF_OBJECT_GAP 0
+#define wf_watch_heap(heap, bytes)
+#define wf_watch_object(start, bytes)
+
+#endif
+
 // A row's status is COLD from its start, so that bailing out is a bare exit. If that took a store too, the compiler
 // would see a branch to a block that never rejoins, and give up on bringing a warp's threads back together after any
 // branch at all: a text UDF then ran 7 times longer. The interpreter finds out why a cold row stopped.

@@ -6,9 +6,11 @@ import io.warpfuse.compiler.Subject;
 import io.warpfuse.compiler.Subject.Function;
 import io.warpfuse.compiler.TestRow;
 import io.warpfuse.compiler.interpret.Interpreter;
+import io.warpfuse.compiler.ir.Program;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongUnaryOperator;
 import org.junit.jupiter.api.Test;
 
@@ -41,6 +43,31 @@ class SpecializationTest {
         var entry = Interpreter.entryOf(forward.function);
         assertThat(CompiledProgram.build(entry, forward.profile, 1).source())
                 .isEqualTo(CompiledProgram.build(entry, backward.profile, 1).source());
+    }
+
+    @Test
+    void objectsThatChangeWhileTheyAreProfiledGiveARightProgram() throws InterruptedException {
+        Map<Long, Number> map = new HashMap<>();
+        Subject subject = new Subject(x -> map.getOrDefault(x, 0).longValue() + map.size());
+        AtomicBoolean racing = new AtomicBoolean(true);
+        Thread writer = new Thread(() -> {
+            for (long key = 0; racing.get(); key++) {
+                if (key % 5000 == 0) map.clear();
+                map.put(key % 5000, key % 2 == 0 ? (Number) key : (Number) 0.5);
+            }
+        });
+        writer.start();
+        for (int row = 0; row < 3000; row++) subject.interpret(row);
+        Program program = subject.lowered();
+        racing.set(false);
+        writer.join();
+        for (long row = 0; row < 100; row++) {
+            if (subject.statusIn(program, row).finished()) subject.assertAnswers(program, row);
+        }
+        map.clear();
+        map.put(1L, 7L);
+        subject.interpret(1);
+        subject.assertAnswers(subject.lowered(), 1);
     }
 
     @Test

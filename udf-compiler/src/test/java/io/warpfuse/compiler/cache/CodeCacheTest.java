@@ -9,6 +9,7 @@ import io.warpfuse.compiler.toolchain.Output;
 import io.warpfuse.compiler.toolchain.ToolchainException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -83,6 +84,18 @@ class CodeCacheTest {
         build.complete(OUTPUT);
         assertThat(cache.get(KEY, build::join)).isEqualTo(OUTPUT);
         assertThat(cache.statistics().builds()).isOne();
+    }
+
+    @Test
+    void allWhoWaitForABuildThatTakesTooLongAreReleased() {
+        CodeCache impatient = new CodeCache(1_000_000, Optional.empty(), Duration.ofSeconds(1));
+        CompletableFuture<Output> build = new CompletableFuture<>();
+        onThreads(
+                8,
+                thread -> assertThatThrownBy(() -> impatient.get(KEY, build::join))
+                        .hasMessage("compiling it takes more than 1 s"));
+        build.complete(OUTPUT);
+        assertThatThrownBy(() -> impatient.get(KEY, () -> OUTPUT)).hasMessage("compiling it takes more than 1 s");
     }
 
     @Test

@@ -6,15 +6,27 @@ import static io.warpfuse.compiler.toolchain.Libraries.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.warpfuse.compiler.Subject;
+import io.warpfuse.compiler.abi.Operator;
+import io.warpfuse.compiler.store.Emitted;
+import io.warpfuse.compiler.toolchain.CodeFormat;
 import io.warpfuse.compiler.toolchain.Libraries;
+import io.warpfuse.compiler.toolchain.Output;
 import io.warpfuse.compiler.toolchain.Source;
 import io.warpfuse.compiler.toolchain.cuda.Architecture;
 import io.warpfuse.compiler.toolchain.cuda.KernelToolchain;
+import io.warpfuse.compiler.toolchain.cuda.Linking;
 import io.warpfuse.compiler.toolchain.host.HostCompiler;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Phaser;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class KernelCacheTest {
     private static final Architecture AMPERE = new Architecture(80);
@@ -30,6 +42,38 @@ class KernelCacheTest {
         assertThat(cache.fragmentStatistics().builds()).isOne();
         assertThat(cache.linkStatistics().builds()).isEqualTo(2);
         assertThat(cache.linkStatistics().memoryHits()).isOne();
+    }
+
+    @Test
+    void sixtyFourThreadsCauseOneCompile() {
+        CudaKernelCache cache = new CudaKernelCache(toolchain, AMPERE, Optional.empty());
+        cache.get(row("0"), FIXED_WIDTH);
+        cache.get(row("0"), VARIABLE_WIDTH);
+        long before = cache.fragmentStatistics().builds();
+        Phaser together = new Phaser(64);
+        List<CompletableFuture<KernelBinary>> asked = IntStream.range(0, 64)
+                .mapToObj(thread -> CompletableFuture.supplyAsync(
+                        () -> {
+                            together.arriveAndAwaitAdvance();
+                            return cache.get(row("1"), thread % 2 == 0 ? FIXED_WIDTH : VARIABLE_WIDTH);
+                        },
+                        task -> new Thread(task).start()))
+                .toList();
+        assertThat(asked.stream().map(kernel -> kernel.join().key()).distinct()).hasSize(2);
+        assertThat(cache.fragmentStatistics().builds() - before).isOne();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void oneSourceNeedsNoFragment(Operator operator) {
+        Subject subject = Subject.profiled(x -> Long.toString(x).hashCode(), 12);
+        CudaKernelCache cache = new CudaKernelCache(toolchain, AMPERE, Optional.empty());
+        Output whole = cache.get(Emitted.of(subject.lowered()).source(), operator, Linking.ONE_SOURCE)
+                .output();
+        assertThat(whole.code().format()).isEqualTo(CodeFormat.CUBIN);
+        assertThat(whole.log()).contains("'wf_operator' for 'sm_80'");
+        assertThat(KernelToolchain.largestStackFrame(whole)).isPresent();
+        assertThat(cache.fragmentStatistics()).isEqualTo(CacheStatistics.NONE);
     }
 
     @Test

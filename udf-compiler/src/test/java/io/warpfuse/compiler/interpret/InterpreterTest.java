@@ -48,7 +48,7 @@ class InterpreterTest {
     @Test
     void leavesAUsersInitializerToTheJvm() {
         Subject subject = new Subject(x -> Noisy.value + x);
-        assertThat(subject.interpret(1).reason()).endsWith("Noisy is not initialized yet");
+        assertThat(subject.interpret(1).reason()).endsWith("Noisy, which is not initialized yet");
         assertThat(noisyInitialized).isFalse();
         assertThat(Noisy.value).isEqualTo(5);
         assertThat(subject.interpret(1).status()).isEqualTo(RowStatus.VALUE);

@@ -6,6 +6,7 @@ import io.warpfuse.compiler.ir.Exit;
 import io.warpfuse.compiler.model.JvmClass;
 import io.warpfuse.compiler.model.JvmMethod;
 import io.warpfuse.compiler.model.Kind;
+import io.warpfuse.compiler.model.UnsupportedCodeException;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.util.Arrays;
@@ -29,6 +30,15 @@ class SubstitutionsTest {
     }
 
     @TestFactory
+    Stream<DynamicTest> soDoThoseOfSomeVersionsWhereTheyExist() {
+        return annotated(Replaces.class)
+                .flatMap(method -> Arrays.stream(
+                                method.getAnnotation(Replaces.class).inSomeVersions())
+                        .filter(SubstitutionsTest::exists)
+                        .map(key -> DynamicTest.dynamicTest(key, () -> check(method, key))));
+    }
+
+    @TestFactory
     Stream<DynamicTest> everyGuardedFieldExists() {
         return annotated(Guards.class)
                 .flatMap(method ->
@@ -39,9 +49,21 @@ class SubstitutionsTest {
                 }));
     }
 
-    private static void check(Method replacement, String key) {
+    private static JvmMethod find(String key) {
         String[] parts = key.split("\\.|(?=\\()", 3);
-        JvmMethod original = HERE.resolve(parts[0]).method(parts[1], parts[2]);
+        return HERE.resolve(parts[0]).method(parts[1], parts[2]);
+    }
+
+    private static boolean exists(String key) {
+        try {
+            return find(key).key().equals(key);
+        } catch (UnsupportedCodeException e) {
+            return false;
+        }
+    }
+
+    private static void check(Method replacement, String key) {
+        JvmMethod original = find(key);
         assertThat(original.key()).isEqualTo(key);
         assertThat(kinds(List.of(Type.getArgumentTypes(replacement)))).isEqualTo(kinds(original.parameterTypes()));
         assertThat(Kind.of(Type.getReturnType(replacement))).isEqualTo(original.resultKind());

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.warpfuse.compiler.Subject;
 import io.warpfuse.compiler.intrinsic.Substitutions;
+import io.warpfuse.compiler.ir.Assumptions;
 import io.warpfuse.compiler.ir.Exit;
 import io.warpfuse.compiler.ir.Graph;
 import io.warpfuse.compiler.ir.Op;
@@ -70,7 +71,7 @@ class PassesTest {
     class FoldConstantsTest {
         @Test
         void foldsByTheJvmsRulesAndTakesTheKnownBranch() {
-            assertThat(body(after("constants", new FoldConstants(), new SimplifyFlow())))
+            assertThat(body(after("constants", new FoldConstants(new Assumptions()), new SimplifyFlow())))
                     .isEqualTo("""
                     b0(v0: int):
                       v1 = iand v0 2
@@ -102,11 +103,84 @@ class PassesTest {
         @Test
         void drawsConclusionsFromAClassTest() {
             Graph graph = after(
-                    "classTests", new RemoveRepeats(), new FoldConstants(), new RemoveRepeats(), new FoldConstants());
+                    "classTests",
+                    new RemoveRepeats(),
+                    new FoldConstants(new Assumptions()),
+                    new RemoveRepeats(),
+                    new FoldConstants(new Assumptions()));
             assertThat(body(graph))
                     .containsOnlyOnce("instance_of")
                     .contains("return 1")
                     .doesNotContain("same");
+        }
+    }
+
+    @Nested
+    class RemoveReloadsTest {
+        private static long reads(Program program) {
+            return program.graphs().stream()
+                    .flatMap(Graph::instructions)
+                    .filter(value ->
+                            value.op() == Op.GET_FIELD && value.field().name().equals("value"))
+                    .count();
+        }
+
+        private static Cell[] cells(long x) {
+            Cell first = new Cell();
+            return new Cell[] {first, x % 2 == 0 ? first : new Cell()};
+        }
+
+        private static void bump(Cell cell, long times) {
+            if (times == 0) return;
+            cell.value++;
+            bump(cell, times - 1);
+        }
+
+        @Test
+        void keepsALoadAcrossStoresToNewerObjects() {
+            Cell shared = new Cell();
+            Subject subject = Subject.profiled(
+                    x -> {
+                        long sum = shared.value;
+                        Cell[] made = new Cell[3];
+                        for (int i = 0; i < x; i++) {
+                            Cell cell = new Cell();
+                            cell.value = i;
+                            made[i] = cell;
+                            sum += shared.value + cell.value;
+                        }
+                        return sum + made.length;
+                    },
+                    3);
+            assertThat(reads(subject.optimized())).isOne();
+            subject.assertAnswers(subject.optimized(), 0, 3);
+        }
+
+        @Test
+        void loadsAgainAfterWhateverMayStoreThere() {
+            Subject subject = Subject.profiled(
+                    x -> {
+                        Cell[] cells = cells(x);
+                        Cell read = cells[0];
+                        Cell written = cells[1];
+                        long seen = read.value;
+                        written.value = 1;
+                        seen = seen * 10 + read.value;
+                        if (x > 1) written.value = 2;
+                        seen = seen * 10 + read.value;
+                        for (int i = 0; i < 2; i++) {
+                            seen = seen * 10 + read.value;
+                            written.value++;
+                        }
+                        seen = seen * 10 + read.value;
+                        bump(written, 2);
+                        return seen * 10 + read.value;
+                    },
+                    0,
+                    1,
+                    2,
+                    3);
+            subject.assertAnswers(subject.optimized(), 0, 1, 2, 3);
         }
     }
 

@@ -4,9 +4,13 @@ import static io.warpfuse.compiler.Subject.count;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.warpfuse.compiler.Subject;
+import io.warpfuse.compiler.TestRow;
 import io.warpfuse.compiler.abi.RowStatus;
+import io.warpfuse.compiler.interpret.Interpreter;
+import io.warpfuse.compiler.intrinsic.Substitutions;
 import io.warpfuse.compiler.ir.Op;
 import io.warpfuse.compiler.ir.Program;
+import java.util.function.LongUnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -54,5 +58,45 @@ class SpecializerTest {
         Subject subject =
                 Subject.profiled(x -> Pattern.compile("a" + x).matcher("a135").matches() ? 1 : 0, rows);
         subject.assertAnswers(subject.lowered(), 100, 135, 139, 777);
+    }
+
+    private static LongUnaryOperator finding(Pattern[] pattern) {
+        return x -> pattern[0].matcher("id" + x + "-ab").find() ? 1 : 0;
+    }
+
+    @Test
+    void aChainOfSharedObjectsIsCompiledWithoutRecursion() {
+        Pattern[] pattern = {Pattern.compile("(id|no)(\\d)(\\d+)-([a-cx%]+)")};
+        Subject subject = Subject.profiled(finding(pattern), 5, 123);
+        Program program = subject.lowered();
+        assertThat(program.recursive()).isEmpty();
+        subject.assertAnswers(program, 7, 4567);
+
+        pattern[0] = Pattern.compile("(no|id)(\\d)(\\d+)-([a-fy%]+)");
+        subject.assertAnswers(program, 123);
+        pattern[0] = Pattern.compile("(id|no)-");
+        assertThat(subject.statusIn(program, 123)).isEqualTo(RowStatus.COLD);
+    }
+
+    private static class Tree {
+        final Tree[] children;
+
+        Tree(int depth) {
+            children = depth == 0 ? new Tree[0] : new Tree[] {new Tree(depth - 1), new Tree(depth - 1)};
+        }
+
+        long descend(long path) {
+            if (children.length == 0) return path;
+            return path % 2 == 0 ? children[0].descend(path / 2) + 1 : children[1].descend(path / 2) + 2;
+        }
+    }
+
+    @Test
+    void aLargeTreeIsDataAndItsUnseenPathsAreNotCold() {
+        Tree tree = new Tree(10);
+        Subject subject = new Subject(tree::descend);
+        Interpreter interpreter = new Interpreter(Substitutions::graphOf, subject.profile);
+        for (int row = 0; row < 50; row++) interpreter.run(subject.function, new TestRow(row).row, 100_000);
+        subject.assertAnswers(subject.lowered(), 999, 1023, 512);
     }
 }

@@ -7,6 +7,7 @@ import java.util.function.IntSupplier;
 import jcuda.driver.CUcontext;
 import jcuda.driver.CUdevice;
 import jcuda.driver.CUresult;
+import jcuda.driver.CUstream;
 import jcuda.driver.JCudaDriver;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -36,11 +37,15 @@ final class Context {
         return ruin == null;
     }
 
-    /** Makes the context current on this thread. */
-    void enter() {
+    void requireUsable() {
         if (ruin != null) {
             throw new DeviceException("the GPU cannot be used by this process since " + ruin);
         }
+    }
+
+    /** Makes the context current on this thread. */
+    void enter() {
+        requireUsable();
         check(JCudaDriver.cuCtxSetCurrent(handle), "cuCtxSetCurrent");
     }
 
@@ -48,9 +53,30 @@ final class Context {
         if (result != CUresult.CUDA_SUCCESS) {
             String failure = Driver.failure(result, call);
             if (RUINOUS.contains(result)) {
-                ruin = failure;
+                giveUp(failure);
             }
             throw new DeviceException(failure);
+        }
+    }
+
+    /**
+     * Waits for a stream after one of its calls has failed. If even that fails, its work could write to any block
+     * that is handed out later, so the context is given up. Never throws.
+     */
+    void drain(CUstream stream) {
+        try {
+            enter();
+            check(JCudaDriver.cuStreamSynchronize(stream), "cuStreamSynchronize");
+        } catch (DeviceException e) {
+            giveUp(String.valueOf(e.getMessage()));
+        }
+    }
+
+    // Logged here, since the call that finds out may be one whose failure nobody hears of.
+    private synchronized void giveUp(String failure) {
+        if (ruin == null) {
+            ruin = failure;
+            LOG.warn("This process cannot use the GPU any more, so UDFs run on the JVM: {}", failure);
         }
     }
 

@@ -4,6 +4,7 @@ import io.warpfuse.bridge.device.BuildStatistics;
 import io.warpfuse.bridge.device.Device;
 import io.warpfuse.bridge.device.DeviceException;
 import io.warpfuse.bridge.device.DeviceOptions;
+import io.warpfuse.bridge.device.DeviceUsage;
 import io.warpfuse.bridge.device.Kernel;
 import io.warpfuse.bridge.device.Memory;
 import io.warpfuse.bridge.device.ModuleCache;
@@ -16,6 +17,7 @@ import io.warpfuse.compiler.cache.KernelBinary;
 import io.warpfuse.compiler.toolchain.Code;
 import io.warpfuse.compiler.toolchain.LibraryPath;
 import io.warpfuse.compiler.toolchain.cuda.KernelToolchain;
+import io.warpfuse.compiler.toolchain.cuda.Linking;
 
 /** A {@link Gpu} with the compilers and caches that turn row functions into its kernels. */
 public final class CudaDevice implements Device {
@@ -23,22 +25,28 @@ public final class CudaDevice implements Device {
 
     private final Gpu gpu;
     private final CudaKernelCache kernels;
+    private final Linking linking;
     private final ModuleCache<GpuFunction> modules =
             new ModuleCache<>(LOADED_MODULES, entry -> entry.module().close());
 
-    private CudaDevice(Gpu gpu, CudaKernelCache kernels) {
+    private CudaDevice(Gpu gpu, CudaKernelCache kernels, Linking linking) {
+        this.linking = linking;
         this.gpu = gpu;
         this.kernels = kernels;
     }
 
     /** Checks the cheapest things first: the driver, the GPU and the libraries, and only then makes a context. */
     public static CudaDevice open(DeviceOptions options) {
+        return open(options, Linking.LINK_TIME);
+    }
+
+    public static CudaDevice open(DeviceOptions options, Linking linking) {
         GpuDescription description = Driver.describe(options.ordinal());
         KernelToolchain toolchain =
                 KernelToolchain.load(LibraryPath.parse(options.cudaLibraryPath()), Driver.version());
         CudaKernelCache kernels = new CudaKernelCache(
                 toolchain, description.architecture(), options.cacheFolder().flatMap(DiskCache::open));
-        return new CudaDevice(Gpu.open(options), kernels);
+        return new CudaDevice(Gpu.open(options), kernels, linking);
     }
 
     @Override
@@ -73,7 +81,7 @@ public final class CudaDevice implements Device {
 
     @Override
     public Kernel kernel(String rowSource, Operator operator, boolean recursive) {
-        KernelBinary binary = DeviceException.translate(() -> kernels.get(rowSource, operator));
+        KernelBinary binary = DeviceException.translate(() -> kernels.get(rowSource, operator, linking));
         int stackBytes = recursive ? StackBudget.withRecursion(binary.output()) : StackBudget.WITHOUT_RECURSION;
         if (recursive) {
             gpu.requireStack(StackBudget.LIMIT);
@@ -85,6 +93,11 @@ public final class CudaDevice implements Device {
     @Override
     public BuildStatistics statistics() {
         return new BuildStatistics(kernels.fragmentStatistics(), kernels.linkStatistics(), CacheStatistics.NONE);
+    }
+
+    @Override
+    public DeviceUsage usage() {
+        return gpu.usage(modules.usage());
     }
 
     @Override

@@ -7,12 +7,15 @@ import com.sun.jna.Native;
 import io.warpfuse.bridge.device.DeviceException;
 import io.warpfuse.compiler.toolchain.Version;
 import io.warpfuse.compiler.toolchain.cuda.Architecture;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import jcuda.driver.CUdevice;
 import jcuda.driver.CUdeviceptr;
 import jcuda.driver.CUresult;
+import jcuda.driver.CUuuid;
 import jcuda.driver.JCudaDriver;
 
 /** NVIDIA's driver, and what it tells without a context. A failure is a {@link DeviceException}. */
@@ -46,6 +49,14 @@ public final class Driver {
         int capability = 10 * attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)
                 + attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
         return new GpuDescription(ordinal, Native.toString(name), new Architecture(capability), bytes[0]);
+    }
+
+    /** As {@code nvidia-smi -L} prints it. */
+    public static String uuid(int ordinal) {
+        CUuuid uuid = new CUuuid();
+        check(JCudaDriver.cuDeviceGetUuid(uuid, device(ordinal)), "cuDeviceGetUuid");
+        ByteBuffer bytes = ByteBuffer.wrap(uuid.bytes);
+        return "GPU-" + new UUID(bytes.getLong(), bytes.getLong());
     }
 
     static CUdevice device(int ordinal) {

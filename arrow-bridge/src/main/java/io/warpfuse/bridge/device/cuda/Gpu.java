@@ -3,6 +3,7 @@ package io.warpfuse.bridge.device.cuda;
 import com.sun.jna.Native;
 import io.warpfuse.bridge.device.DeviceException;
 import io.warpfuse.bridge.device.DeviceOptions;
+import io.warpfuse.bridge.device.DeviceUsage;
 import io.warpfuse.bridge.device.Memory;
 import io.warpfuse.bridge.device.MemoryPool;
 import io.warpfuse.compiler.toolchain.Code;
@@ -75,6 +76,22 @@ public final class Gpu implements AutoCloseable {
         context.check(JCudaDriver.cuCtxGetLimit(limit, CUlimit.CU_LIMIT_STACK_SIZE), "cuCtxGetLimit");
         if (limit[0] < bytes) {
             context.check(JCudaDriver.cuCtxSetLimit(CUlimit.CU_LIMIT_STACK_SIZE, bytes), "cuCtxSetLimit");
+        }
+    }
+
+    DeviceUsage usage(DeviceUsage.Modules modules) {
+        return new DeviceUsage(hostMemory.usage(), deviceMemory.usage(), streams.taken(), modules, usedBytes());
+    }
+
+    private long usedBytes() {
+        long[] free = new long[1];
+        long[] total = new long[1];
+        try {
+            context.enter();
+            context.check(JCudaDriver.cuMemGetInfo(free, total), "cuMemGetInfo");
+            return total[0] - free[0];
+        } catch (DeviceException unusable) {
+            return 0;
         }
     }
 

@@ -21,6 +21,7 @@ public final class GpuStream implements Stream {
 
     // The thread that has queued work since the last wait, and so has the context current.
     private @Nullable Thread working;
+    private boolean failed;
     private boolean closed;
 
     GpuStream(Context context, StreamPool pool) {
@@ -33,7 +34,7 @@ public final class GpuStream implements Stream {
     public void copyToDevice(long deviceAddress, long hostAddress, long bytes) {
         if (bytes > 0) {
             enter();
-            context.check(
+            check(
                     JCudaDriver.cuMemcpyHtoDAsync(
                             Driver.pointer(deviceAddress), Driver.pointer(hostAddress), bytes, handles.stream()),
                     "cuMemcpyHtoDAsync");
@@ -44,7 +45,7 @@ public final class GpuStream implements Stream {
     public void copyToHost(long hostAddress, long deviceAddress, long bytes) {
         if (bytes > 0) {
             enter();
-            context.check(
+            check(
                     JCudaDriver.cuMemcpyDtoHAsync(
                             Driver.pointer(hostAddress), Driver.pointer(deviceAddress), bytes, handles.stream()),
                     "cuMemcpyDtoHAsync");
@@ -79,10 +80,12 @@ public final class GpuStream implements Stream {
         if (working != null) {
             enter();
             if (!handles.flag().awaitBriefly(handles.stream())) {
-                context.check(JCudaDriver.cuEventRecord(handles.event(), handles.stream()), "cuEventRecord");
-                context.check(JCudaDriver.cuEventSynchronize(handles.event()), "cuEventSynchronize");
+                check(JCudaDriver.cuEventRecord(handles.event(), handles.stream()), "cuEventRecord");
+                check(JCudaDriver.cuEventSynchronize(handles.event()), "cuEventSynchronize");
             }
             working = null;
+            // Another stream's work, which could not be waited for, may have written over the results.
+            context.requireUsable();
         }
     }
 
@@ -94,17 +97,17 @@ public final class GpuStream implements Stream {
         }
         try {
             await();
-            pool.giveBack(handles);
         } catch (DeviceException e) {
-            pool.destroy(handles);
+            failed = true;
         } finally {
             closed = true;
+            pool.giveBack(handles, failed);
         }
     }
 
     private void start(GpuFunction function, Extent grid, Extent block, int sharedBytes, byte[]... arguments) {
         enter();
-        context.check(
+        check(
                 JCudaDriver.cuLaunchKernel(
                         function.handle(),
                         grid.x(),
@@ -118,6 +121,18 @@ public final class GpuStream implements Stream {
                         handles.parameters().hold(arguments),
                         null),
                 "cuLaunchKernel");
+    }
+
+    // The caller will give back memory that earlier work may still use.
+    private void check(int result, String call) {
+        try {
+            context.check(result, call);
+        } catch (DeviceException e) {
+            context.drain(handles.stream());
+            working = null;
+            failed = true;
+            throw e;
+        }
     }
 
     private void enter() {

@@ -5,6 +5,7 @@ import io.warpfuse.bridge.device.Memory;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import jcuda.driver.CUevent;
 import jcuda.driver.CUevent_flags;
@@ -23,6 +24,7 @@ final class StreamPool implements AutoCloseable {
     private final Context context;
     private final Supplier<Memory> flags;
     private final Deque<Handles> idle = new ArrayDeque<>();
+    private final AtomicInteger taken = new AtomicInteger();
     private boolean closed;
 
     StreamPool(Context context, Supplier<Memory> flags) {
@@ -31,18 +33,26 @@ final class StreamPool implements AutoCloseable {
     }
 
     Handles take() {
-        return poll().orElseGet(this::create);
+        Handles handles = poll().orElseGet(this::create);
+        taken.incrementAndGet();
+        return handles;
     }
 
-    synchronized void giveBack(Handles handles) {
-        if (closed) {
+    int taken() {
+        return taken.get();
+    }
+
+    /** A stream that has failed is not used again. */
+    synchronized void giveBack(Handles handles, boolean failed) {
+        taken.decrementAndGet();
+        if (closed || failed) {
             destroy(handles);
         } else {
             idle.push(handles);
         }
     }
 
-    void destroy(Handles handles) {
+    private void destroy(Handles handles) {
         context.destroy("cuEventDestroy", () -> JCudaDriver.cuEventDestroy(handles.event()));
         destroyStream(handles.stream());
         handles.flag().close();

@@ -5,6 +5,7 @@ import io.warpfuse.bridge.device.BuildStatistics;
 import io.warpfuse.bridge.device.Device;
 import io.warpfuse.bridge.device.DeviceException;
 import io.warpfuse.bridge.device.DeviceOptions;
+import io.warpfuse.bridge.device.DeviceUsage;
 import io.warpfuse.bridge.device.Kernel;
 import io.warpfuse.bridge.device.Memory;
 import io.warpfuse.bridge.device.MemoryPool;
@@ -22,6 +23,7 @@ import io.warpfuse.compiler.toolchain.cuda.Architecture;
 import io.warpfuse.compiler.toolchain.cuda.KernelToolchain;
 import io.warpfuse.compiler.toolchain.host.HostCompiler;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,6 +40,7 @@ public final class HostDevice implements Device {
     private final MemoryPool hostMemory;
     private final MemoryPool deviceMemory;
     private final ModuleCache<HostLibrary> libraries = new ModuleCache<>(LOADED_LIBRARIES, HostLibrary::close);
+    private final AtomicInteger openStreams = new AtomicInteger();
 
     public HostDevice(DeviceOptions options) {
         Optional<DiskCache> disk = options.cacheFolder().flatMap(DiskCache::open);
@@ -91,7 +94,7 @@ public final class HostDevice implements Device {
 
     @Override
     public Stream openStream() {
-        return new HostStream();
+        return new HostStream(openStreams);
     }
 
     @Override
@@ -110,6 +113,11 @@ public final class HostDevice implements Device {
                 cudaKernels.map(CudaKernelCache::fragmentStatistics).orElse(CacheStatistics.NONE),
                 cudaKernels.map(CudaKernelCache::linkStatistics).orElse(CacheStatistics.NONE),
                 kernels.statistics());
+    }
+
+    @Override
+    public DeviceUsage usage() {
+        return new DeviceUsage(hostMemory.usage(), deviceMemory.usage(), openStreams.get(), libraries.usage(), 0);
     }
 
     @Override

@@ -3,9 +3,18 @@ package io.warpfuse.bridge.device.host;
 import com.sun.jna.Pointer;
 import io.warpfuse.bridge.device.Kernel;
 import io.warpfuse.bridge.device.Stream;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Does each piece of work at once, so there is never any to wait for. */
 final class HostStream implements Stream {
+    private final AtomicInteger openStreams;
+    private boolean closed;
+
+    HostStream(AtomicInteger openStreams) {
+        this.openStreams = openStreams;
+        openStreams.incrementAndGet();
+    }
+
     @Override
     public void copyToDevice(long deviceAddress, long hostAddress, long bytes) {
         copy(deviceAddress, hostAddress, bytes);
@@ -27,7 +36,12 @@ final class HostStream implements Stream {
     public void await() {}
 
     @Override
-    public void close() {}
+    public void close() {
+        if (!closed) {
+            closed = true;
+            openStreams.decrementAndGet();
+        }
+    }
 
     private static void copy(long to, long from, long bytes) {
         for (long done = 0; done < bytes; done += Integer.MAX_VALUE) {

@@ -20,8 +20,6 @@ public final class KernelToolchain {
     private static final Logger LOG = LoggerFactory.getLogger(KernelToolchain.class);
 
     private static final List<String> COMPILE_OPTIONS = List.of(
-            "-dlto",
-            "-rdc=true",
             "--std=c++17",
             "--minimal",
             "--disable-warnings",
@@ -91,9 +89,23 @@ public final class KernelToolchain {
 
     /** Names what {@link #compile} would make. */
     public Digest compileKey(Source source, Architecture architecture) {
+        return keyOf(source, compileOptions(architecture));
+    }
+
+    /** Compiles a whole kernel to a cubin, with no link. */
+    public Output compileWhole(Source source, Architecture architecture) {
+        return compiler.compile(source, Nvrtc.Target.CUBIN, wholeOptions(architecture));
+    }
+
+    /** Names what {@link #compileWhole} would make. */
+    public Digest wholeKey(Source source, Architecture architecture) {
+        return keyOf(source, wholeOptions(architecture));
+    }
+
+    private Digest keyOf(Source source, List<String> options) {
         return Digest.of(
                 "NVRTC " + compiler.version(),
-                String.join(" ", compileOptions(architecture)),
+                String.join(" ", options),
                 source.digest().hex());
     }
 
@@ -128,8 +140,16 @@ public final class KernelToolchain {
     }
 
     private List<String> compileOptions(Architecture architecture) {
+        return optionsWith("-dlto", "-rdc=true", "-arch=" + architecture.virtual());
+    }
+
+    private List<String> wholeOptions(Architecture architecture) {
+        return optionsWith("--ptxas-options=-v", "-arch=" + architecture.real());
+    }
+
+    private List<String> optionsWith(String... more) {
         List<String> options = new ArrayList<>(COMPILE_OPTIONS);
-        options.add("-arch=" + architecture.virtual());
+        options.addAll(List.of(more));
         if (compiler.version().atLeast(FIRST_WITH_OWN_CACHE)) {
             options.add("--no-cache");
         }

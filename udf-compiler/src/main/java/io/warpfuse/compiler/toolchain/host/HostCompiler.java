@@ -2,6 +2,7 @@ package io.warpfuse.compiler.toolchain.host;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.warpfuse.compiler.abi.Limits;
 import io.warpfuse.compiler.toolchain.Code;
 import io.warpfuse.compiler.toolchain.CompileThread;
 import io.warpfuse.compiler.toolchain.Digest;
@@ -10,14 +11,16 @@ import io.warpfuse.compiler.toolchain.Source;
 import io.warpfuse.compiler.toolchain.TemporaryFolder;
 import io.warpfuse.compiler.toolchain.ToolchainException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 
 /** The system's C++ compiler, which builds device sources into a shared library for the host back end. */
 public final class HostCompiler {
@@ -44,9 +47,11 @@ public final class HostCompiler {
     private static final List<String> LIBRARIES = List.of("-lm", "-lc", "-lgcc");
 
     private final List<String> command;
+    private final Duration timeLimit;
     private final String version;
 
-    private HostCompiler(List<String> command) {
+    HostCompiler(List<String> command, Duration timeLimit) {
+        this.timeLimit = timeLimit;
         this.command = command;
         try {
             version = run(List.of("--version"), Path.of("."), "tell its version")
@@ -67,7 +72,7 @@ public final class HostCompiler {
 
     /** A program that takes GCC's options, and any options of its own, split at spaces */
     public static HostCompiler of(String command) {
-        return new HostCompiler(List.of(command.strip().split("\\s+")));
+        return new HostCompiler(List.of(command.strip().split("\\s+")), Limits.COMPILE_TIME);
     }
 
     /** Compiles the sources as one unit, so that an operator can inline its row function. */
@@ -107,13 +112,22 @@ public final class HostCompiler {
         builder.command().addAll(arguments);
         Process process =
                 builder.directory(folder.toFile()).redirectErrorStream(true).start();
-        try (InputStream output = process.getInputStream()) {
-            String log = new String(output.readAllBytes(), UTF_8);
+        try {
+            CompletableFuture<String> output = CompletableFuture.supplyAsync(
+                    () -> process.inputReader(UTF_8)
+                            .lines()
+                            .map(line -> line + "\n")
+                            .collect(Collectors.joining()),
+                    CompileThread::execute);
+            if (!CompileThread.endsWithin(output, timeLimit)) throw ToolchainException.tooSlow(timeLimit);
+            String log = CompileThread.await(output);
             if (CompileThread.await(process.onExit()).exitValue() != 0) {
                 throw new ToolchainException(command.get(0) + " could not " + action, log);
             }
             return log;
         } finally {
+            // The driver does not pass a signal on to the compiler proper.
+            if (process.isAlive()) process.descendants().forEach(ProcessHandle::destroy);
             process.destroy();
         }
     }

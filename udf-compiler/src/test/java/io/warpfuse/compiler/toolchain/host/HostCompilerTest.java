@@ -8,8 +8,10 @@ import io.warpfuse.compiler.toolchain.CodeFormat;
 import io.warpfuse.compiler.toolchain.Libraries;
 import io.warpfuse.compiler.toolchain.Source;
 import io.warpfuse.compiler.toolchain.ToolchainException;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -35,6 +37,13 @@ class HostCompilerTest {
     void aMissingRowFunctionFailsAtLinkTime() {
         assertThatThrownBy(() -> compiler.compile(List.of(Source.of(Operator.FIXED_WIDTH))))
                 .hasMessageContaining("undefined", "wf_row");
+    }
+
+    @Test
+    @Timeout(120)
+    void aCompilerThatNeverEndsIsGivenUp() {
+        assertThatThrownBy(() -> new HostCompiler(List.of("sh", "-c", "sleep 1000; true"), Duration.ofSeconds(1)))
+                .hasMessage("compiling it takes more than 1 s");
     }
 
     @Test

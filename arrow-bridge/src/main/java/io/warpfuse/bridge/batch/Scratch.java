@@ -1,4 +1,4 @@
-package io.warpfuse.bridge.run;
+package io.warpfuse.bridge.batch;
 
 import com.sun.jna.Pointer;
 import io.warpfuse.bridge.device.Memory;
@@ -8,20 +8,20 @@ import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A block that is kept from batch to batch, and replaced when a larger one is needed. */
-final class Scratch implements AutoCloseable {
+public final class Scratch implements AutoCloseable {
     private final LongFunction<Memory> allocator;
     private @Nullable Memory memory;
 
-    Scratch(LongFunction<Memory> allocator) {
+    public Scratch(LongFunction<Memory> allocator) {
         this.allocator = allocator;
     }
 
-    static ByteBuffer over(long hostAddress, int bytes) {
+    public static ByteBuffer over(long hostAddress, int bytes) {
         return new Pointer(hostAddress).getByteBuffer(0, bytes).order(ByteOrder.LITTLE_ENDIAN);
     }
 
     /** The address of a block of at least this size. If it has to grow, its contents are lost. */
-    long reserve(long bytes) {
+    public long reserve(long bytes) {
         Memory current = memory;
         if (current == null || current.size() < bytes) {
             close();

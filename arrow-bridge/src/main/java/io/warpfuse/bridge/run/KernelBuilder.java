@@ -1,0 +1,179 @@
+package io.warpfuse.bridge.run;
+
+import io.warpfuse.compiler.abi.HandWritten;
+import io.warpfuse.compiler.abi.Operator;
+import io.warpfuse.compiler.abi.RowFunction;
+import io.warpfuse.compiler.api.CompiledProgram;
+import io.warpfuse.compiler.api.Observation;
+import io.warpfuse.compiler.api.Specialization;
+import io.warpfuse.compiler.model.UnsupportedCodeException;
+import io.warpfuse.compiler.toolchain.CompileThread;
+import java.lang.ref.Reference;
+import java.lang.ref.WeakReference;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Profiles and builds one function's kernels for all tasks, one job at a time, off their threads. Between jobs it
+ * holds no class of the user's, since it is the value of a weak key.
+ */
+final class KernelBuilder {
+    private static final Logger LOG = LoggerFactory.getLogger(KernelBuilder.class);
+
+    private static final Observation NOTHING_SEEN = new Observation(0, 0, List.of(), List.of());
+
+    /** Jobs that no task waits for take at most a quarter of the cores. */
+    private static final Semaphore BACKGROUND =
+            new Semaphore(Math.max(1, Runtime.getRuntime().availableProcessors() / 4));
+
+    /** One task's view of the function. */
+    record Subject(Specialization specialization, RowFunction function, Operator operator, EvaluatorOptions options) {
+        /** Whether the kernel is the user's own CUDA, whose faults are theirs to mend. */
+        boolean isHandWritten() {
+            return function.getClass().isAnnotationPresent(HandWritten.class);
+        }
+    }
+
+    private final KernelEvaluators shared;
+    private final Experience experience;
+    private final AtomicReference<BuildCosts> costs = new AtomicReference<>(BuildCosts.NONE);
+    private volatile CompletableFuture<Observation> job = CompletableFuture.completedFuture(NOTHING_SEEN);
+
+    /** The specialization keeps its latest program, and a job keeps the one before. */
+    private volatile WeakReference<CompiledProgram> ready = new WeakReference<>(null);
+
+    KernelBuilder(KernelEvaluators shared, Experience experience) {
+        this.shared = shared;
+        this.experience = experience;
+    }
+
+    Experience experience() {
+        return experience;
+    }
+
+    /** The newest program whose kernel the device has in its caches. */
+    @Nullable
+    CompiledProgram ready() {
+        return ready.get();
+    }
+
+    CompletableFuture<Observation> currentJob() {
+        return job;
+    }
+
+    BuildCosts takeCosts() {
+        return costs.getAndSet(BuildCosts.NONE);
+    }
+
+    /** Throws what ended the last job, once. It is how tasks that do not wait hear of it. */
+    synchronized void raiseFailure() {
+        if (job.isCompletedExceptionally()) {
+            CompletableFuture<Observation> failed = job;
+            job = CompletableFuture.completedFuture(NOTHING_SEEN);
+            CompileThread.await(failed);
+        }
+    }
+
+    /**
+     * Starts a job, unless one is running or has replaced the program that the caller knows.
+     *
+     * @param rebuild whether a larger profile is worth a new kernel
+     */
+    synchronized Optional<CompletableFuture<Observation>> offer(
+            Subject subject, @Nullable CompiledProgram known, Supplier<Sample> rows, boolean rebuild) {
+        if (!job.isDone() || ready() != known) return Optional.empty();
+        Sample sample = rows.get();
+        ClassLoader loader = Thread.currentThread().getContextClassLoader();
+        try {
+            job = CompletableFuture.supplyAsync(
+                    () -> {
+                        Thread.currentThread().setContextClassLoader(loader);
+                        return runInTurn(subject, known, sample, rebuild);
+                    },
+                    CompileThread::execute);
+        } catch (RuntimeException | Error e) {
+            sample.close();
+            throw e;
+        }
+        return Optional.of(job);
+    }
+
+    private Observation runInTurn(Subject subject, @Nullable CompiledProgram known, Sample sample, boolean rebuild) {
+        int permits = subject.options().waits() ? 0 : 1;
+        BACKGROUND.acquireUninterruptibly(permits);
+        long start = System.nanoTime();
+        try (sample) {
+            return known == null ? buildFirst(subject, sample) : extend(subject, known, sample, rebuild);
+        } finally {
+            Reference.reachabilityFence(known);
+            costs.accumulateAndGet(
+                    new BuildCosts(System.nanoTime() - start, shared.takeCompilations(), 0), BuildCosts::plus);
+            BACKGROUND.release(permits);
+        }
+    }
+
+    private Observation buildFirst(Subject subject, Sample sample) {
+        Specialization specialization = subject.specialization();
+        if (specialization.restore(subject.function())) {
+            publish(subject, specialization.latest().orElseThrow());
+            return NOTHING_SEEN;
+        }
+        Observation seen = observe(subject, sample);
+        boolean mostlyBlocked =
+                seen.promising() < seen.tried() / 4 && !seen.blocked().isEmpty();
+        if (seen.promising() > 0 && !mostlyBlocked) {
+            publish(subject, specialization.build());
+        } else if (!subject.options().waits() && experience.hasLookedInVainEnough()) {
+            throw new UnsupportedCodeException(experience.obstacle());
+        }
+        return seen;
+    }
+
+    private Observation extend(Subject subject, CompiledProgram known, Sample sample, boolean rebuild) {
+        Observation seen = observe(subject, sample);
+        CompiledProgram program = rebuild ? subject.specialization().build() : known;
+        if (program != known) publish(subject, program);
+        return seen;
+    }
+
+    private Observation observe(Subject subject, Sample sample) {
+        Observation seen = sample.observe(subject.specialization(), subject.function());
+        experience.saw(seen);
+        if (!seen.obstacles().isEmpty())
+            experience.logObstacle(subject.options().udfName(), experience.obstacle());
+        return seen;
+    }
+
+    private void publish(Subject subject, CompiledProgram program) {
+        requireAllowed(program, subject.options());
+        long start = System.nanoTime();
+        shared.device()
+                .kernel(program.source(), subject.operator(), program.recurses())
+                .close();
+        ready = new WeakReference<>(program);
+        if (LOG.isDebugEnabled()) {
+            LOG.debug(
+                    "Kernel {} of UDF {}: {} lines, {}compiled, linked and loaded in {} ms",
+                    program.generation(),
+                    subject.options().udfName(),
+                    program.source().lines().count(),
+                    program.recurses() ? "recursive, " : "",
+                    (System.nanoTime() - start) / 1_000_000);
+            LOG.trace("Its source:\n{}", program.source());
+        }
+    }
+
+    static void requireAllowed(CompiledProgram program, EvaluatorOptions options) {
+        if (options.exactMath() && program.approximates()) {
+            throw new UnsupportedCodeException(
+                    "it calls a transcendental function of Math, and exact results are asked for");
+        }
+    }
+}

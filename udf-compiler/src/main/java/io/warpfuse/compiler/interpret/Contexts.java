@@ -1,0 +1,61 @@
+package io.warpfuse.compiler.interpret;
+
+import io.warpfuse.compiler.ir.Graph;
+import io.warpfuse.compiler.ir.Value;
+import java.util.IdentityHashMap;
+
+/**
+ * Some objects are a program: a compiled regex is a chain of nodes, each of which calls the next. Such a call, made
+ * on a shared object from within the same virtual method, gets a context of its own. A method is compiled once for
+ * each context, with only the receivers seen there, which turns the recursion into straight code.
+ *
+ * <p>Identity only chooses the contexts. A kernel still tests classes, so it is right for any objects.
+ */
+public final class Contexts {
+    /** Where all other calls go. */
+    public static final int COMMON = 0;
+
+    /** More objects than this are data, such as a tree, whose rare paths would all be cold. */
+    private static final int MOST_OBJECTS = 96;
+
+    private final Profile profile;
+    private final IdentityHashMap<Object, Integer> contexts = new IdentityHashMap<>();
+
+    Contexts(Profile profile) {
+        this.profile = profile;
+    }
+
+    /** A method's direct calls on its own receiver stay in its context, and so does a lambda's call of its body. */
+    public static int ofDirectCall(Value call, Graph caller, int context) {
+        if (context == COMMON || caller.method().isStatic()) return COMMON;
+        boolean stays = caller.method().owner().isLambda()
+                || (!call.method().isStatic()
+                        && call.input(0) == caller.entry().parameters().get(0));
+        return stays ? context : COMMON;
+    }
+
+    /** Notes a virtual call in the profile, and returns the context of its target. */
+    int ofVirtualCall(Profile.Site site, int context, Object receiver, boolean reenters) {
+        boolean own = (reenters || context != COMMON)
+                && !(receiver instanceof LocalObject)
+                && !profile.areContextsMerged()
+                && !isCrowded();
+        Profile.Route route = new Profile.Route(context, RowHeap.classOf(receiver));
+        Integer target = site.routes().get(route);
+        if (target == null) {
+            target = own ? contexts.getOrDefault(receiver, profile.unusedContext()) : COMMON;
+            profile.route(site, route, target);
+        }
+        if (own && target != COMMON) contexts.putIfAbsent(receiver, target);
+        return target;
+    }
+
+    /** Between rows. */
+    void mergeIfCrowded() {
+        if (isCrowded() && !profile.areContextsMerged()) profile.mergeContexts();
+    }
+
+    private boolean isCrowded() {
+        return contexts.size() > MOST_OBJECTS;
+    }
+}

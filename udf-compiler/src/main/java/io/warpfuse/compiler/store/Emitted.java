@@ -1,0 +1,65 @@
+package io.warpfuse.compiler.store;
+
+import com.esotericsoftware.kryo.io.Input;
+import com.esotericsoftware.kryo.io.Output;
+import io.warpfuse.compiler.emit.Emitter;
+import io.warpfuse.compiler.ir.DeviceCode;
+import io.warpfuse.compiler.ir.Graph;
+import io.warpfuse.compiler.ir.Op;
+import io.warpfuse.compiler.ir.Program;
+import io.warpfuse.compiler.ir.Value;
+import io.warpfuse.compiler.layout.Layout;
+import io.warpfuse.compiler.layout.Usage;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * What is left of a program once its source is written.
+ *
+ * @param allocates whether rows need a heap
+ * @param approximates whether it calls a transcendental function of {@code Math}
+ */
+public record Emitted(String source, Layout layout, boolean allocates, boolean approximates) {
+    public static Emitted of(Program lowered) {
+        List<Value> instructions =
+                lowered.graphs().stream().flatMap(Graph::instructions).toList();
+        Layout layout = new Layout(lowered);
+        return new Emitted(
+                Emitter.emit(lowered, layout),
+                layout,
+                lowered.deviceCode().map(DeviceCode::allocates).orElse(false)
+                        || instructions.stream().anyMatch(Value::isAllocation),
+                lowered.deviceCode().map(DeviceCode::approximates).orElse(false)
+                        || instructions.stream()
+                                .anyMatch(value -> value.op() == Op.ARITHMETIC
+                                        && value.arithmetic().isApproximate()));
+    }
+
+    void write(Output sink, ClassTable classes, Origins origins) {
+        Usage usage = layout.usage();
+        sink.writeString(source);
+        Lists.write(sink, usage.operations(), operation -> sink.writeString(operation.name()));
+        Lists.write(sink, usage.fields(), field -> classes.write(sink, field));
+        Lists.write(sink, usage.statics(), field -> classes.write(sink, field));
+        Lists.write(sink, usage.classes(), type -> classes.write(sink, type));
+        Lists.write(sink, usage.testedTypes(), type -> classes.write(sink, type));
+        Lists.write(sink, usage.constants(), constant -> sink.writeInt(origins.numberOf(Value.object(constant))));
+        sink.writeBoolean(allocates);
+        sink.writeBoolean(approximates);
+    }
+
+    /** @param values what each origin gives in this JVM */
+    static Emitted read(Input input, ClassTable classes, List<Value> values) {
+        String source = input.readString();
+        Usage usage = new Usage(
+                Lists.readSet(input, () -> Op.valueOf(input.readString())),
+                Lists.readSet(input, () -> classes.readField(input)),
+                Lists.readSet(input, () -> classes.readField(input)),
+                Lists.readSet(input, () -> classes.read(input)),
+                Lists.readSet(input, () -> classes.read(input)),
+                Lists.read(
+                        input,
+                        () -> Objects.requireNonNull(values.get(input.readInt()).subject())));
+        return new Emitted(source, new Layout(usage), input.readBoolean(), input.readBoolean());
+    }
+}

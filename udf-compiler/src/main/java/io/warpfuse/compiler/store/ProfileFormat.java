@@ -1,0 +1,124 @@
+package io.warpfuse.compiler.store;
+
+import com.esotericsoftware.kryo.KryoException;
+import com.esotericsoftware.kryo.io.Input;
+import com.esotericsoftware.kryo.io.Output;
+import io.warpfuse.compiler.interpret.Profile;
+import io.warpfuse.compiler.interpret.Profile.Answer;
+import io.warpfuse.compiler.intrinsic.Substitutions;
+import io.warpfuse.compiler.ir.Block;
+import io.warpfuse.compiler.ir.Op;
+import io.warpfuse.compiler.ir.Value;
+import io.warpfuse.compiler.model.JvmMethod;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.function.BiConsumer;
+
+/**
+ * A profile as bytes. No method is named: writer and reader both start at the entry and follow the calls in the same
+ * order, which also finds the methods that the translator made up.
+ */
+final class ProfileFormat {
+    record Remembered(JvmMethod method, Answer answer) {}
+
+    private ProfileFormat() {}
+
+    static List<Remembered> rememberedCalls(JvmMethod entry, Profile profile) {
+        List<Remembered> calls = new ArrayList<>();
+        walk(
+                entry,
+                profile,
+                (seen, blockCount) -> {},
+                (call, site) -> site.answers().forEach(answer -> calls.add(new Remembered(call.method(), answer))));
+        return calls;
+    }
+
+    /** Leaves out the answers that have no origin. */
+    static void write(Output sink, JvmMethod entry, Profile profile, ClassTable classes, Origins origins) {
+        sink.writeBoolean(profile.areContextsMerged());
+        walk(
+                entry,
+                profile,
+                (seen, blockCount) -> {
+                    sink.writeVarInt(blockCount, true);
+                    for (int block = 0; block < blockCount; block++) sink.writeBoolean(seen.reached(block));
+                },
+                (call, site) -> {
+                    sink.writeBoolean(site.missed());
+                    Lists.write(sink, site.routes().entrySet(), route -> {
+                        sink.writeInt(route.getKey().context());
+                        classes.write(sink, route.getKey().receiver());
+                        sink.writeInt(route.getValue());
+                    });
+                    List<Integer> answers = site.answers().stream()
+                            .flatMap(answer -> origins.numberOf(answer).stream())
+                            .toList();
+                    Lists.write(sink, answers, sink::writeInt);
+                });
+    }
+
+    /** Translates every method that the profile has. */
+    static Profile read(Input source, JvmMethod entry, ClassTable classes, Map<Integer, Remembered> answers) {
+        Profile profile = new Profile();
+        if (source.readBoolean()) profile.mergeContexts();
+        walk(
+                entry,
+                profile,
+                (seen, blockCount) -> {
+                    if (source.readVarInt(true) != blockCount) throw new KryoException("a method has other blocks");
+                    for (int block = 0; block < blockCount; block++) {
+                        if (source.readBoolean()) profile.reach(seen, block);
+                    }
+                },
+                (call, site) -> {
+                    if (source.readBoolean()) profile.miss(site);
+                    Lists.forEach(source, () -> {
+                        Profile.Route route = new Profile.Route(source.readInt(), classes.read(source));
+                        if (!route.receiver().isSubtypeOf(call.method().owner()))
+                            throw new KryoException("another call");
+                        profile.route(site, route, source.readInt());
+                    });
+                    Lists.forEach(source, () -> {
+                        Remembered known = answers.get(source.readInt());
+                        if (known == null || known.method() != call.method()) throw new KryoException("another call");
+                        profile.remember(site, known.answer());
+                    });
+                });
+        profile.commit();
+        return profile;
+    }
+
+    /** Each callback runs before the walk looks at what it was given, so a reader can fill that in. */
+    private static void walk(
+            JvmMethod entry,
+            Profile profile,
+            BiConsumer<Profile.Method, Integer> onMethod,
+            BiConsumer<Value, Profile.Site> onSite) {
+        Set<JvmMethod> visited = new HashSet<>();
+        Queue<JvmMethod> open = new ArrayDeque<>(List.of(entry));
+        for (JvmMethod method = open.poll(); method != null; method = open.poll()) {
+            if (!visited.add(method)) continue;
+            List<Block> blocks = Substitutions.graphOf(method).blocks();
+            Profile.Method seen = profile.of(method);
+            onMethod.accept(seen, blocks.size());
+            for (Block block : blocks) {
+                if (!seen.reached(block.id())) continue;
+                for (Value call : block.instructions()) {
+                    if (call.op() == Op.CALL) open.add(call.method());
+                    if (call.op() != Op.CALL_VIRTUAL && call.op() != Op.CALL_REMEMBERED) continue;
+                    Profile.Site site = seen.site(block.id());
+                    onSite.accept(call, site);
+                    if (site.missed()) open.add(call.method());
+                    site.routes()
+                            .keySet()
+                            .forEach(route -> open.add(route.receiver().select(call.method())));
+                }
+            }
+        }
+    }
+}
