@@ -21,14 +21,18 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
 
+    <!-- The profile spark-3.5 sets these for the other line. -->
+    <spark.line>4</spark.line>
     <spark.version>4.3.0</spark.version>
     <scala.version>2.13.18</scala.version>
     <scala.binary.version>2.13</scala.binary.version>
     <arrow.version>19.0.0</arrow.version>
+    <kryo.version>4.0.3</kryo.version>
+
     <jcuda.version>12.6.0</jcuda.version>
 
     <warpfuse.root>${maven.multiModuleProjectDirectory}</warpfuse.root>
-    <warpfuse.jar>${warpfuse.root}/spark-extension/target/warpfuse-spark-4_2.13-${project.version}-all.jar</warpfuse.jar>
+    <warpfuse.jar>${warpfuse.root}/spark-extension/target/warpfuse-spark-${spark.line}_${scala.binary.version}-${project.version}-all.jar</warpfuse.jar>
     <!-- The build unpacks NVRTC and nvJitLink into the first folder; .ci/run installs nvFatbin and hipRTC in the others. -->
     <warpfuse.cuda.libraryPath>${warpfuse.root}/.deps/cuda${path.separator}${warpfuse.root}/.deps/nvfatbin/lib${path.separator}${warpfuse.root}/.deps/hip/lib</warpfuse.cuda.libraryPath>
   </properties>
@@ -117,7 +121,7 @@
       <dependency>
         <groupId>com.esotericsoftware</groupId>
         <artifactId>kryo-shaded</artifactId>
-        <version>4.0.3</version>
+        <version>${kryo.version}</version>
       </dependency>
     </dependencies>
   </dependencyManagement>
@@ -191,6 +195,50 @@
           <version>3.6.2</version>
         </plugin>
         <plugin>
+          <!-- What differs between the lines of Spark has a source folder for each. -->
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>build-helper-maven-plugin</artifactId>
+          <version>3.6.1</version>
+          <executions>
+            <execution>
+              <id>line-sources</id>
+              <goals>
+                <goal>add-source</goal>
+              </goals>
+              <configuration>
+                <sources>src/main/spark-${spark.line}</sources>
+              </configuration>
+            </execution>
+            <execution>
+              <id>line-test-sources</id>
+              <goals>
+                <goal>add-test-source</goal>
+              </goals>
+              <configuration>
+                <sources>src/test/spark-${spark.line}</sources>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <!-- Installs a pom in which the line's properties are filled in. -->
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>flatten-maven-plugin</artifactId>
+          <version>1.7.3</version>
+          <executions>
+            <execution>
+              <phase>prepare-package</phase>
+              <goals>
+                <goal>flatten</goal>
+              </goals>
+              <configuration>
+                <flattenMode>ossrh</flattenMode>
+                <outputDirectory>${project.build.directory}</outputDirectory>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.5</version>
           <configuration>
@@ -209,6 +257,9 @@
           <version>3.11.0</version>
           <configuration>
             <java>
+              <includes>
+                <include>src/**/*.java</include>
+              </includes>
               <palantirJavaFormat>
                 <version>2.103.0</version>
               </palantirJavaFormat>
@@ -220,6 +271,22 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>spark-3.5</id>
+      <properties>
+        <spark.line>3.5</spark.line>
+        <spark.version>3.5.10</spark.version>
+        <scala.version>2.12.18</scala.version>
+        <scala.binary.version>2.12</scala.binary.version>
+        <arrow.version>12.0.1</arrow.version>
+        <kryo.version>4.0.2</kryo.version>
+      </properties>
+      <build>
+        <!-- Neither line sees the other's classes. ArchUnit knows tests by "target/test-classes". -->
+        <directory>${project.basedir}/target/spark-3.5/target</directory>
+      </build>
+    </profile>
+
     <!-- Formatting and static analysis. -Dquick leaves them out; mvn spotless:apply formats. -->
     <profile>
       <id>checks</id>

@@ -12,10 +12,15 @@
   <artifactId>warpfuse-integration-tests</artifactId>
   <description>Compares the built jar with plain Spark, and holds the demo and the benchmarks.</description>
 
+  <properties>
+    <!-- A release of Spark 4.1, for the tests of its shell, of Connect and of Iceberg. .ci/run installs it here. -->
+    <warpfuse.spark.distribution>${warpfuse.root}/.deps/spark/pyspark</warpfuse.spark.distribution>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.warpfuse</groupId>
-      <artifactId>warpfuse-spark-4_2.13</artifactId>
+      <artifactId>warpfuse-spark-${spark.line}_${scala.binary.version}</artifactId>
       <version>${project.version}</version>
       <classifier>all</classifier>
       <exclusions>
@@ -30,10 +35,55 @@
       <artifactId>spark-sql_${scala.binary.version}</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-hive_${scala.binary.version}</artifactId>
+      <version>${spark.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- The only code that needs Hive to compile. -->
+            <id>hive-test-sources</id>
+            <goals>
+              <goal>add-test-source</goal>
+            </goals>
+            <configuration>
+              <sources>src/test/hive</sources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>flatten-maven-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- Scala 2.12 cannot parse Java 17, so the Java that Scala cases use is compiled for them first. -->
+            <id>java-for-scala</id>
+            <phase>generate-test-resources</phase>
+            <goals>
+              <goal>testCompile</goal>
+            </goals>
+            <configuration>
+              <testIncludes>
+                <include>**/harness/Case.java</include>
+                <include>**/udfs/Tables.java</include>
+              </testIncludes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <groupId>net.alchim31.maven</groupId>
         <artifactId>scala-maven-plugin</artifactId>
@@ -41,6 +91,7 @@
         <configuration>
           <scalaVersion>${scala.version}</scalaVersion>
           <recompileMode>all</recompileMode>
+          <sendJavaToScalac>false</sendJavaToScalac>
         </configuration>
         <!-- Before javac, so that Java code can name Scala UDFs. -->
         <executions>
@@ -57,11 +108,27 @@
             <goals>
               <goal>testCompile</goal>
             </goals>
+            <configuration>
+              <!-- The plugin takes this folder off the class path. -->
+              <args>
+                <arg>-bootclasspath</arg>
+                <arg>${project.build.testOutputDirectory}</arg>
+              </args>
+            </configuration>
           </execution>
         </executions>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <warpfuse.artifact>warpfuse-spark-${spark.line}_${scala.binary.version}</warpfuse.artifact>
+            <warpfuse.version>${project.version}</warpfuse.version>
+            <warpfuse.build>${project.build.directory}</warpfuse.build>
+            <warpfuse.spark.distribution>${warpfuse.spark.distribution}</warpfuse.spark.distribution>
+            <warpfuse.iceberg.jar>${project.build.directory}/iceberg/iceberg-spark-runtime-4.1_2.13.jar</warpfuse.iceberg.jar>
+          </systemPropertyVariables>
+        </configuration>
         <executions>
           <!-- These tests run against the shaded jar, which a build that stops at "test" never makes. -->
           <execution>
@@ -84,6 +151,26 @@
               <includeScope>provided</includeScope>
               <outputFile>${project.build.directory}/provided.classpath</outputFile>
               <regenerateFile>true</regenerateFile>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- For one test's own JVMs; it is on no other class path. -->
+            <id>iceberg</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <skip>${maven.test.skip}</skip>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.iceberg</groupId>
+                  <artifactId>iceberg-spark-runtime-4.1_2.13</artifactId>
+                  <version>1.12.0</version>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}/iceberg</outputDirectory>
+              <stripVersion>true</stripVersion>
             </configuration>
           </execution>
         </executions>

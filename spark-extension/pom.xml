@@ -9,7 +9,7 @@
     <version>0.1.0</version>
   </parent>
 
-  <artifactId>warpfuse-spark-4_2.13</artifactId>
+  <artifactId>warpfuse-spark-${spark.line}_${scala.binary.version}</artifactId>
   <description>The Spark SQL extension, and the self-contained jar that users add to a job.</description>
 
   <dependencies>
@@ -28,61 +28,93 @@
   <build>
     <plugins>
       <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>flatten-maven-plugin</artifactId>
+        <configuration>
+          <!-- They are in the jar. -->
+          <pomElements>
+            <dependencies>remove</dependencies>
+          </pomElements>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <!-- Or the last build's shaded jar would be shaded again. -->
+          <forceCreation>true</forceCreation>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-shade-plugin</artifactId>
+        <configuration>
+          <!-- Not minimized: the compiler reads our own classes as resources. -->
+          <createDependencyReducedPom>false</createDependencyReducedPom>
+          <!-- JNA and JCuda keep their names, which their native code has built in. -->
+          <relocations>
+            <relocation>
+              <pattern>org.objectweb.asm</pattern>
+              <shadedPattern>io.warpfuse.shaded.asm</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>com.github.benmanes.caffeine</pattern>
+              <shadedPattern>io.warpfuse.shaded.caffeine</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>picocli</pattern>
+              <shadedPattern>io.warpfuse.shaded.picocli</shadedPattern>
+            </relocation>
+          </relocations>
+          <filters>
+            <filter>
+              <artifact>org.jcuda:jcuda-natives</artifact>
+              <includes>
+                <include>lib/libJCudaDriver-*</include>
+              </includes>
+            </filter>
+            <filter>
+              <!-- arrow-bridge has its own. -->
+              <artifact>org.jcuda:jcuda</artifact>
+              <excludes>
+                <exclude>jcuda/LibUtilsCuda.class</exclude>
+              </excludes>
+            </filter>
+            <filter>
+              <artifact>*:*</artifact>
+              <excludes>
+                <exclude>**/module-info.class</exclude>
+                <exclude>META-INF/MANIFEST.MF</exclude>
+              </excludes>
+            </filter>
+          </filters>
+          <transformers>
+            <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+            <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+              <resource>META-INF/LICENSE</resource>
+            </transformer>
+          </transformers>
+        </configuration>
         <executions>
           <execution>
+            <id>all</id>
             <goals>
               <goal>shade</goal>
             </goals>
             <configuration>
-              <!-- Not minimized: the compiler reads our own classes as resources. -->
               <shadedArtifactAttached>true</shadedArtifactAttached>
               <shadedClassifierName>all</shadedClassifierName>
-              <createDependencyReducedPom>false</createDependencyReducedPom>
-              <!-- JNA and JCuda keep their names, which their native code has built in. -->
-              <relocations>
-                <relocation>
-                  <pattern>org.objectweb.asm</pattern>
-                  <shadedPattern>io.warpfuse.shaded.asm</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>com.github.benmanes.caffeine</pattern>
-                  <shadedPattern>io.warpfuse.shaded.caffeine</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>picocli</pattern>
-                  <shadedPattern>io.warpfuse.shaded.picocli</shadedPattern>
-                </relocation>
-              </relocations>
-              <filters>
-                <filter>
-                  <artifact>org.jcuda:jcuda-natives</artifact>
-                  <includes>
-                    <include>lib/libJCudaDriver-*</include>
-                  </includes>
-                </filter>
-                <filter>
-                  <!-- arrow-bridge has its own. -->
-                  <artifact>org.jcuda:jcuda</artifact>
-                  <excludes>
-                    <exclude>jcuda/LibUtilsCuda.class</exclude>
-                  </excludes>
-                </filter>
-                <filter>
-                  <artifact>*:*</artifact>
-                  <excludes>
-                    <exclude>**/module-info.class</exclude>
-                    <exclude>META-INF/MANIFEST.MF</exclude>
-                  </excludes>
-                </filter>
-              </filters>
-              <transformers>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                  <resource>META-INF/LICENSE</resource>
-                </transformer>
-              </transformers>
+              <outputDirectory>${project.basedir}/target</outputDirectory>
             </configuration>
+          </execution>
+          <execution>
+            <!-- Spark's coordinates take no classifier, so the main artifact is self-contained too. -->
+            <id>main</id>
+            <goals>
+              <goal>shade</goal>
+            </goals>
           </execution>
         </executions>
       </plugin>

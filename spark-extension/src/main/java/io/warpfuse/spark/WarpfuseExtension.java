@@ -1,9 +1,9 @@
 package io.warpfuse.spark;
 
-import io.warpfuse.spark.executor.ExecutorRuntime;
+import io.warpfuse.spark.explain.DryRunRule;
+import io.warpfuse.spark.explain.ListenToExecutors;
 import io.warpfuse.spark.plan.OffloadUdfs;
 import io.warpfuse.spark.shim.SparkVersions;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.SparkSessionExtensionsProvider;
 import org.apache.spark.sql.catalyst.rules.Rule;
@@ -15,26 +15,29 @@ import scala.runtime.BoxedUnit;
 public final class WarpfuseExtension implements SparkSessionExtensionsProvider {
     @Override
     public BoxedUnit apply(SparkSessionExtensions extensions) {
-        String version = SparkVersions.running();
-        if (SparkVersions.isKnown(version)) {
-            extensions.injectColumnar(BeforeTransitions::new);
-        } else {
-            ExecutorRuntime.get()
-                    .warnOnce("Warpfuse is off: this jar knows Spark " + SparkVersions.KNOWN + ", not " + version);
+        if (SparkVersions.fit()) {
+            BeforeTransitions.inject(extensions);
         }
         return BoxedUnit.UNIT;
     }
 
     private static final class BeforeTransitions extends ColumnarRule {
-        private final SparkSession session;
+        private final Rule<SparkPlan> rule;
 
-        BeforeTransitions(SparkSession session) {
-            this.session = session;
+        BeforeTransitions(Rule<SparkPlan> rule) {
+            this.rule = rule;
+        }
+
+        /** Not in the outer class, whose verification would load the rules on any Spark. */
+        static void inject(SparkSessionExtensions extensions) {
+            extensions.injectColumnar(session -> new BeforeTransitions(new DryRunRule(session)));
+            extensions.injectColumnar(session -> new BeforeTransitions(new OffloadUdfs(session)));
+            extensions.injectColumnar(session -> new BeforeTransitions(new ListenToExecutors(session)));
         }
 
         @Override
         public Rule<SparkPlan> preColumnarTransitions() {
-            return new OffloadUdfs(session);
+            return rule;
         }
     }
 }

@@ -53,7 +53,7 @@ public final class Queries {
             assertThat(nodes()).isEmpty();
         }
 
-        private long sum(String metric) {
+        public long sum(String metric) {
             return nodes().stream()
                     .mapToLong(node -> node.longMetric(metric).value())
                     .sum();
@@ -96,6 +96,7 @@ public final class Queries {
                 .config("spark.ui.enabled", false)
                 .config("spark.sql.extensions", WarpfuseExtension.class.getName())
                 .config("spark.sql.shuffle.partitions", 2)
+                .config("spark.sql.ansi.enabled", true)
                 .config("spark.sql.warehouse.dir", "target/warehouse")
                 // Spark would otherwise hide a fault in our generated code by interpreting.
                 .config("spark.sql.codegen.fallback", false)

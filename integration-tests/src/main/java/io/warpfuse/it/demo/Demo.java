@@ -1,6 +1,7 @@
 package io.warpfuse.it.demo;
 
 import io.warpfuse.it.harness.Backend;
+import io.warpfuse.it.harness.CudaBinaries;
 import io.warpfuse.it.harness.SparkSubmit;
 import io.warpfuse.it.harness.TemporaryFolder;
 import io.warpfuse.it.udfs.JobReport;

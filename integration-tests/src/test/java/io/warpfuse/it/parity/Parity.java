@@ -10,8 +10,10 @@ import io.warpfuse.it.harness.Outcome;
 import io.warpfuse.it.harness.Sessions;
 import io.warpfuse.it.harness.TemporaryFolder;
 import io.warpfuse.it.harness.Values;
+import io.warpfuse.it.harness.Warnings;
 import io.warpfuse.it.udfs.Suites;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -28,25 +30,45 @@ abstract class Parity {
     /** Only so that a kernel that hangs is named; no case comes near it. */
     private static final Duration HANG = Duration.ofMinutes(10);
 
+    /** After one of these the JVM gives the right answer, which would hide the fault. */
+    private static final Pattern OWN_FAULT =
+            Pattern.compile("fault in Warpfuse|after a fault|could not rewrite|Could not release|device refused");
+
     private TemporaryFolder folder;
     private Sessions sessions;
 
     abstract Backend backend();
 
-    @TestFactory
-    Stream<DynamicTest> givesSparksAnswer() throws IOException {
+    Stream<Case> cases() {
+        return Stream.concat(Suites.cases(), new CudaUdfCases().cases().stream());
+    }
+
+    /** Beyond those of the back end. */
+    Map<String, String> settings(Path workFolder) {
+        return Map.of();
+    }
+
+    Sessions sessions() throws IOException {
+        if (sessions != null) {
+            return sessions;
+        }
         Backend backend = backend();
         folder = TemporaryFolder.create();
         Map<String, String> settings = backend.settings(folder.path().resolve("cache"));
         // Otherwise the optimizer evaluates UDFs over small literal tables on the driver.
         settings.put(
                 "spark.sql.optimizer.excludedRules", "org.apache.spark.sql.catalyst.optimizer.ConvertToLocalRelation");
+        settings.putAll(settings(folder.path()));
         sessions = Sessions.open(2, folder.path(), settings);
+        return sessions;
+    }
 
+    @TestFactory
+    Stream<DynamicTest> givesSparksAnswer() throws IOException {
+        sessions();
         Pattern wanted = Pattern.compile(System.getProperty("cases", ""));
-        List<Case> cases = Suites.cases()
-                .filter(each -> wanted.matcher(each.name()).find())
-                .toList();
+        List<Case> cases =
+                cases().filter(each -> wanted.matcher(each.name()).find()).toList();
         assertThat(cases).as("cases that match %s", wanted).isNotEmpty();
         return cases.stream()
                 .map(each -> dynamicTest(
@@ -55,7 +77,11 @@ abstract class Parity {
 
     /** The extension goes first, so that it meets classes that are not initialized yet. */
     private void check(Case testCase) {
-        Outcome actual = Outcome.of(sessions.extended(), testCase);
+        Outcome actual;
+        try (Warnings warnings = Warnings.collect()) {
+            actual = Outcome.of(sessions.extended(), testCase);
+            assertThat(warnings.take()).as(testCase.name()).noneMatch(OWN_FAULT.asPredicate());
+        }
         Outcome expected = Outcome.of(sessions.plain(), testCase);
         if (expected instanceof Outcome.Rows theirs && actual instanceof Outcome.Rows ours) {
             assertSameRows(testCase, theirs, ours);

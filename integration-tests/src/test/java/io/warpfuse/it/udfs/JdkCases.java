@@ -55,8 +55,8 @@ import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.api.java.UDF2;
+import scala.collection.JavaConverters;
 import scala.collection.Seq;
-import scala.jdk.javaapi.CollectionConverters;
 
 /** Java UDFs over the less travelled parts of the JDK. */
 // Written as users write.
@@ -189,7 +189,7 @@ public class JdkCases implements Case.Suite {
                                         (UDF1<Seq<Double>, Double>) readings -> {
                                             if (readings == null) return null;
                                             DoubleSummaryStatistics summary =
-                                                    CollectionConverters.asJava(readings).stream()
+                                                    JavaConverters.seqAsJavaList(readings).stream()
                                                             .filter(Objects::nonNull)
                                                             .mapToDouble(Double::doubleValue)
                                                             .summaryStatistics();

@@ -41,7 +41,8 @@ public final class Suites {
                         new ScalaTypeCases(),
                         new StringCases(),
                         new StructCases(),
-                        new ThirdPartyCases())
+                        new ThirdPartyCases(),
+                        new FactoryCases())
                 .flatMap(suite -> suite.cases().stream());
     }
 }

@@ -7,7 +7,6 @@ import io.warpfuse.it.udfs.ScalaTables._
 import org.apache.spark.sql.Row
 import org.apache.spark.sql.functions.udf
 import scala.annotation.tailrec
-import scala.collection.immutable.TreeMap
 import scala.collection.mutable
 import scala.util.control.Breaks.{break, breakable}
 
@@ -15,17 +14,14 @@ import scala.util.control.Breaks.{break, breakable}
 class ScalaIdiomCases extends Case.Suite {
   import ScalaIdiomCases._
 
-  def cases(): java.util.List[Case] = java.util.Arrays.asList(
+  def cases(): java.util.List[Case] = java.util.Arrays.asList(shared ++ ScalaLineCases.cases: _*)
+
+  private def shared: Seq[Case] = Seq(
     Case.accelerated("idiom/transient-lazy-val", s => {
       val redactor = new Redactor(Seq("refund", "damaged", "abîmé"))
       applyTo(udf((text: String) => Option(text).map(redactor.redact)),
         table(s, "text string")(r => Row(dirty(r, words(r, 2, 9), "colis Abîmé à l’arrivée"))))
     }),
-    Case.accelerated("idiom/either-validation", s => applyTo(
-      udf((size: String) => area(size).fold(problem => (None, Some(problem)), area => (Some(area), None))
-        : (Option[Int], Option[String])),
-      table(s, "size string")(r => Row(dirty(r,
-        s"${r.nextInt(300) - 10}x${oneOf(r, "40", "120", "75", "wide")}", "30×40"))))),
     Case.accelerated("idiom/sealed-trait-events", s => applyTo(
       udf((events: Seq[String]) => Option(events).getOrElse(Nil).flatMap(Event.parse).foldLeft(0L) {
         case (balance, Deposit(amount)) => balance + amount
@@ -61,39 +57,10 @@ class ScalaIdiomCases extends Case.Suite {
     Case.accelerated("idiom/breakable-and-return", s => applyTo(
       udf(firstRepeatedWord _),
       table(s, "text string")(r => Row(dirty(r, words(r, 1, 12) + oneOf(r, "", " -- it it"), "да нет да"))))),
-    Case.accelerated("idiom/group-map-reduce", s => applyTo(
-      udf { (basket: Seq[Line]) =>
-        Option(basket).map(_.groupMapReduce(_.category.getOrElse("other"))(line => line.price * line.units)(_ + _))
-      },
-      table(s, "basket array<struct<category: string, price: double, units: int>>")(r => Row(maybe(r, seqOf(r, 0, 8)(
-        Row(dirty(r, oneOf(r, "food", "home", "toys", "books", "garden", "sport"), "épicerie"),
-          r.nextInt(5000) / 100.0, 1 + r.nextInt(4)))))))),
-    Case.accelerated("idiom/sorted-map-tariff", s => {
-      val tariff = TreeMap(0 -> "3.90", 500 -> "5.45", 2000 -> "8.10", 10000 -> "19.99")
-        .map { case (grams, price) => grams -> BigDecimal(price) }
-      applyTo(udf((grams: Int, express: Boolean) =>
-        tariff.rangeTo(grams).lastOption.map { case (_, price) => if (express) price * 1.5 else price }),
-        table(s, "grams int, express boolean")(r => Row(maybe(r, r.nextInt(15000) - 100), r.nextBoolean())))
-    }),
-    Case.accelerated("idiom/interpolator-pattern", s => applyTo(
-      udf((topic: String) => topic match {
-        case null => None
-        case s"sensors/$site/$device/temperature" => Some(s"${site.capitalize}#${device.padTo(6, '_')}")
-        case s"alerts/$rest" => rest.split('/').lastOption
-        case _ => None
-      }),
-      table(s, "topic string")(r => Row(dirty(r, oneOf(r, s"sensors/${words(r, 1, 1)}/d${r.nextInt(999)}/temperature",
-        s"alerts/${words(r, 1, 1)}/${r.nextInt(9)}", "status"), "sensors/östersund/δ1/temperature"))))),
     Case.accelerated("idiom/age-with-implicit-class", s => applyTo(
       udf((born: LocalDate) => Option(born).map(_.ageOn(Census))),
       s.range(2000).selectExpr("id",
-        "if(id % 37 = 0, null, date_add(date'1930-01-01', pmod(hash(id), 33000))) as born"))),
-    Case.accelerated("idiom/scan-and-zip-drawdown", s => applyTo(
-      udf { (prices: Seq[Double]) =>
-        val peaks = prices.scanLeft(0.0)(_ max _).tail
-        peaks.lazyZip(prices).map((peak, price) => (peak - price) / peak).zipWithIndex.maxByOption(_._1)
-      },
-      table(s, "prices array<double>")(r => Row(seqOf(r, 0, 14)(50 + r.nextInt(5000) / 100.0))))))
+        "if(id % 37 = 0, null, date_add(date'1930-01-01', pmod(hash(id), 33000))) as born"))))
 }
 
 object ScalaIdiomCases {
@@ -102,14 +69,6 @@ object ScalaIdiomCases {
 
     def redact(text: String): String = pattern.replaceAllIn(text, found => "*" * found.matched.length)
   }
-
-  def area(size: String): Either[String, Int] = for {
-    text <- Option(size).toRight("missing")
-    sides <- Some(text.split("x")).filter(_.length == 2).toRight(s"not a size: $text")
-    width <- sides(0).toIntOption.toRight("bad width")
-    height <- sides(1).toIntOption.toRight("bad height")
-    _ <- Either.cond(width > 0, (), "not positive")
-  } yield width * height
 
   sealed trait Event
   case class Deposit(amount: Long) extends Event
@@ -146,8 +105,6 @@ object ScalaIdiomCases {
     }
     ""
   }
-
-  case class Line(category: Option[String], price: Double, units: Int)
 
   val Census: LocalDate = LocalDate.of(2021, 3, 21)
 

@@ -7,6 +7,8 @@ import java.text.Normalizer
 import org.apache.commons.codec.language.Soundex
 import org.apache.spark.sql.Row
 import org.apache.spark.sql.functions._
+import org.json4s.jvalue2monadic
+import org.json4s.jackson.JsonMethods
 import scala.util.Try
 
 /** Scala UDFs that hand the work to a library. */
@@ -25,6 +27,10 @@ class ScalaLibraryCases extends Case.Suite {
         s"${oneOf(r, "http", "https")}://${oneOf(r, "www.", "", s"cdn${r.nextInt(60)}.")}example." +
           s"${oneOf(r, "com", "org", "net:8443")}/${words(r, 0, 3).replace(' ', '/')}?n=${r.nextInt(99)}",
         "https://www.example.com/bücher"))))),
+    Case.accelerated("library/json4s-field", s => applyTo(
+      udf((json: String) => Try((JsonMethods.parse(json) \ "name").values.toString).toOption),
+      table(s, "json string")(r => Row(dirty(r,
+        s"""{"qty": ${r.nextInt(50)}, "name": "${words(r, 1, 3)}"}""", """{"name": "thé vert"}"""))))),
     Case.accelerated("library/codec-soundex", s => applyTo(
       udf { name: String =>
         try new Soundex().soundex(name)

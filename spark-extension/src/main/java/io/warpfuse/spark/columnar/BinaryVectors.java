@@ -1,7 +1,6 @@
 package io.warpfuse.spark.columnar;
 
 import io.warpfuse.bridge.batch.ArgumentBatch;
-import java.util.Arrays;
 import java.util.Optional;
 import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
 import org.apache.spark.sql.types.DecimalType;
@@ -26,7 +25,9 @@ final class BinaryVectors {
                 return;
             }
         }
-        copyEach(copy);
+        if (!ArrowBuffers.holds(copy.vector()) || !ArrowBuffers.copyBinary(copy)) {
+            copyEach(copy);
+        }
     }
 
     /** Values that lie end to end, as a scan's do, move in one copy. */
@@ -52,25 +53,16 @@ final class BinaryVectors {
         arguments.appendBytes(data.base(), data.offset() + runStart, (long) runEnd - runStart);
     }
 
-    /** Decoding an entry makes an array, so each is decoded once for the batch. */
     private static void copyDictionary(VectorCopy copy, WritableColumnVector vector) {
         ArgumentBatch arguments = copy.arguments();
-        arguments.beginBinary(copy.column(), 0);
-        WritableColumnVector ids = vector.getDictionaryIds();
-        byte[][] entries = new byte[256][];
+        DecodedDictionary dictionary = copy.field().dictionary();
+        long total = dictionary.select(vector, copy.rowCount(), copy::wanted);
+        arguments.beginBinary(copy.column(), total + DecodedDictionary.STEP);
+        dictionary.copySelected(null, arguments.appendUnwritten(total));
+        long end = 0;
         for (int row = 0; row < copy.rowCount(); row++) {
-            if (!copy.wanted(row)) {
-                arguments.appendEmpty();
-                continue;
-            }
-            int id = ids.getDictId(row);
-            if (id >= entries.length) {
-                entries = Arrays.copyOf(entries, Math.max(id + 1, entries.length * 2));
-            }
-            if (entries[id] == null) {
-                entries[id] = vector.getBinary(row);
-            }
-            append(arguments, entries[id]);
+            end += dictionary.length(row);
+            arguments.endValue(end);
         }
     }
 

@@ -33,6 +33,8 @@ record FlatValues(@Nullable Object base, long offset) {
                 && !offHeap.isAllNull()
                 && offHeap.valuesNativeAddress() != 0) {
             return Optional.of(new FlatValues(null, offHeap.valuesNativeAddress()));
+        } else if (ArrowBuffers.holds(vector)) {
+            return ArrowBuffers.flatValues(vector, count);
         }
         return Optional.empty();
     }

@@ -1,9 +1,12 @@
 package io.warpfuse.spark.columnar;
 
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.spark.sql.execution.vectorized.ConstantColumnVector;
+import org.apache.spark.sql.execution.vectorized.OffHeapColumnVector;
 import org.apache.spark.sql.execution.vectorized.OnHeapColumnVector;
+import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Decimal;
@@ -12,28 +15,36 @@ import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
 
-/** Several batches of one file, copied end to end. Each vector has its source's class, as generated code expects. */
+/** Several batches of one file, copied end to end onto the heap. */
 public final class GatheredVectors {
     /** Beyond this, copying the columns costs more than the launches that it saves. */
     private static final int MOST_COLUMNS = 24;
 
     private final int width;
     private final @Nullable ColumnVector[] vectors;
+    private final DecodedDictionary[] dictionaries;
     private int rowCount;
     private long bytes;
 
     public GatheredVectors(int width) {
         this.width = width;
         this.vectors = new ColumnVector[width];
+        this.dictionaries = new DecodedDictionary[width];
+        Arrays.setAll(dictionaries, column -> new DecodedDictionary());
     }
 
-    public boolean canAppend(ColumnarBatch batch) {
+    /** What generated code may take a scan's vectors for, given that some of its batches will be gathered. */
+    public static String commonClass(String scanned) {
+        return scanned.equals(OffHeapColumnVector.class.getName()) ? WritableColumnVector.class.getName() : scanned;
+    }
+
+    private boolean canAppend(ColumnarBatch batch) {
         if (width > MOST_COLUMNS) {
             return false;
         }
         for (int column = 0; column < width; column++) {
             ColumnVector vector = batch.column(column);
-            boolean copyable = vector.getClass() == OnHeapColumnVector.class
+            boolean copyable = isSparksOwn(vector)
                     ? storedKind(vector.dataType() instanceof ArrayType array ? array.elementType() : vector.dataType())
                             .isPresent()
                     : vector.getClass() == ConstantColumnVector.class
@@ -41,7 +52,7 @@ public final class GatheredVectors {
             ColumnVector target = vectors[column];
             boolean alike = rowCount == 0
                     || (target != null
-                            && target.getClass() == vector.getClass()
+                            && isSparksOwn(target) == isSparksOwn(vector)
                             && target.dataType().equals(vector.dataType()));
             if (!copyable
                     || !alike
@@ -50,6 +61,10 @@ public final class GatheredVectors {
             }
         }
         return true;
+    }
+
+    private static boolean isSparksOwn(ColumnVector vector) {
+        return vector instanceof OnHeapColumnVector || vector instanceof OffHeapColumnVector;
     }
 
     public int rowCount() {
@@ -66,16 +81,29 @@ public final class GatheredVectors {
         bytes = 0;
     }
 
-    public void append(ColumnarBatch batch) {
+    /**
+     * Returns false if the batch is not like the others, or would take them past {@code mostBytes}. The rows so far
+     * are then as they were, but no more may be appended.
+     */
+    public boolean append(ColumnarBatch batch, long mostBytes) {
+        if (!canAppend(batch)) {
+            return false;
+        }
         for (int column = 0; column < width; column++) {
             ColumnVector source = batch.column(column);
-            if (source instanceof OnHeapColumnVector values) {
-                bytes += VectorAppender.append(values, batch.numRows(), target(column, source.dataType()), rowCount);
+            if (source instanceof WritableColumnVector values) {
+                OnHeapColumnVector target = target(column, source.dataType());
+                bytes += new VectorAppender(values, batch.numRows(), target, rowCount, dictionaries[column])
+                        .append(mostBytes - bytes);
             } else if (rowCount == 0) {
                 vectors[column] = copyConstant(source);
             }
+            if (bytes > mostBytes) {
+                return false;
+            }
         }
         rowCount += batch.numRows();
+        return true;
     }
 
     /** Closing it frees nothing. */

@@ -15,13 +15,18 @@ import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
 
 /** Takes values out of a kernel's results. */
 public final class ResultValues {
     private ResultValues() {}
 
-    /** A row's value as Spark holds it. It shares no memory with the batch, so Spark may keep it. */
-    public static Object read(ResultBatch results, int row, ValueKind kind, DataType type) {
+    /**
+     * A row's value as Spark holds it.
+     *
+     * @param inPlace whether it may lie in the batch's memory
+     */
+    public static Object read(ResultBatch results, int row, ValueKind kind, DataType type, boolean inPlace) {
         return switch (kind) {
             case BOOLEAN -> results.getByte(row) != 0;
             case BYTE -> results.getByte(row);
@@ -32,11 +37,11 @@ public final class ResultValues {
             case DOUBLE -> Double.longBitsToDouble(results.getLong(row));
             case SMALL_DECIMAL -> smallDecimal(results.getLong(row), (DecimalType) type);
             case LARGE_DECIMAL -> largeDecimal(results.getBytes(row), (DecimalType) type);
-            case STRING -> UTF8String.fromBytes(results.getBytes(row));
             case BYTES -> results.getBytes(row);
-            case ARRAY -> array(results.getBytes(row));
-            case MAP -> map(results.getBytes(row));
-            case STRUCT -> struct(results.getBytes(row), (StructType) type);
+            case STRING, ARRAY, MAP, STRUCT ->
+                inPlace
+                        ? view(kind, type, null, results.binaryAddress(row), results.binaryLength(row))
+                        : view(kind, type, results.getBytes(row), BYTE_ARRAY_OFFSET, results.binaryLength(row));
         };
     }
 
@@ -54,7 +59,7 @@ public final class ResultValues {
                 arguments.setNull(column, row);
             }
             if (binary && status == Statuses.VALUE && Statuses.pending(statuses, row)) {
-                arguments.append(null, results.binaryAddress(row), results.binaryLength(row));
+                arguments.appendPadded(null, results.binaryAddress(row), results.binaryLength(row));
             } else if (binary) {
                 arguments.appendEmpty();
             }
@@ -69,21 +74,20 @@ public final class ResultValues {
         return Decimal.apply(new BigDecimal(new BigInteger(unscaled), type.scale()), type.precision(), type.scale());
     }
 
-    private static UnsafeArrayData array(byte[] bytes) {
-        UnsafeArrayData array = new UnsafeArrayData();
-        array.pointTo(bytes, BYTE_ARRAY_OFFSET, bytes.length);
-        return array;
-    }
-
-    private static UnsafeMapData map(byte[] bytes) {
-        UnsafeMapData map = new UnsafeMapData();
-        map.pointTo(bytes, BYTE_ARRAY_OFFSET, bytes.length);
-        return map;
-    }
-
-    private static UnsafeRow struct(byte[] bytes, StructType type) {
-        UnsafeRow struct = new UnsafeRow(type.size());
-        struct.pointTo(bytes, bytes.length);
+    private static Object view(ValueKind kind, DataType type, byte @Nullable [] base, long offset, int length) {
+        if (kind == ValueKind.STRING) {
+            return UTF8String.fromAddress(base, offset, length);
+        } else if (kind == ValueKind.ARRAY) {
+            UnsafeArrayData array = new UnsafeArrayData();
+            array.pointTo(base, offset, length);
+            return array;
+        } else if (kind == ValueKind.MAP) {
+            UnsafeMapData map = new UnsafeMapData();
+            map.pointTo(base, offset, length);
+            return map;
+        }
+        UnsafeRow struct = new UnsafeRow(((StructType) type).size());
+        struct.pointTo(base, offset, length);
         return struct;
     }
 }

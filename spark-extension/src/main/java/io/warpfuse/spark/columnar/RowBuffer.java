@@ -5,6 +5,7 @@ import io.warpfuse.bridge.batch.ResultBatch;
 import io.warpfuse.compiler.abi.ColumnType;
 import java.util.Arrays;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.bitset.BitSetMethods;
 
@@ -79,7 +80,7 @@ public final class RowBuffer implements BatchColumns {
     }
 
     @Override
-    public boolean canCopy(ValueKind kind) {
+    public boolean canCopy(DataType type) {
         return true;
     }
 
@@ -131,7 +132,7 @@ public final class RowBuffer implements BatchColumns {
                 arguments.appendEmpty();
             } else {
                 long offsetAndSize = word(field, row);
-                arguments.append(bytes, start(row) + (offsetAndSize >>> 32), (int) offsetAndSize);
+                arguments.appendPadded(bytes, start(row) + (offsetAndSize >>> 32), (int) offsetAndSize);
             }
         }
     }

@@ -1,5 +1,6 @@
 package io.warpfuse.spark.columnar;
 
+import io.warpfuse.spark.shim.Batches;
 import java.util.Arrays;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
@@ -27,6 +28,6 @@ public final class TicketedBatch extends ColumnarBatch {
 
     @Override
     public void closeIfFreeable() {
-        source.closeIfFreeable();
+        Batches.release(source);
     }
 }

@@ -39,6 +39,10 @@ public enum ValueKind {
         return storage;
     }
 
+    boolean primitive() {
+        return storage != ColumnType.BINARY && this != SMALL_DECIMAL;
+    }
+
     boolean nested() {
         return this == ARRAY || this == MAP || this == STRUCT;
     }

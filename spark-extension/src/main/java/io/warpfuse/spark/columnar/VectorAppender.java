@@ -1,13 +1,13 @@
 package io.warpfuse.spark.columnar;
 
-import io.warpfuse.spark.shim.HeapVectors;
-import java.util.Arrays;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.spark.sql.execution.vectorized.OnHeapColumnVector;
 import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
 import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.unsafe.Platform;
 
-/** Copies the first rows of one on-heap vector to the end of another: in bulk, unless they are dictionary ids. */
+/** Copies the first rows of one of Spark's own vectors to the end of an on-heap one, in bulk where it can. */
 final class VectorAppender {
     private static final Map<ValueKind, Class<?>> ELEMENTS = Map.of(
             ValueKind.BOOLEAN, byte.class,
@@ -18,13 +18,16 @@ final class VectorAppender {
             ValueKind.LONG, long.class,
             ValueKind.DOUBLE, double.class);
 
-    private final OnHeapColumnVector source;
+    private final WritableColumnVector source;
     private final int count;
     private final OnHeapColumnVector target;
     private final int at;
     private final boolean nulls;
+    private final DecodedDictionary dictionary;
 
-    private VectorAppender(OnHeapColumnVector source, int count, OnHeapColumnVector target, int at) {
+    VectorAppender(
+            WritableColumnVector source, int count, OnHeapColumnVector target, int at, DecodedDictionary dictionary) {
+        this.dictionary = dictionary;
         this.source = source;
         this.count = count;
         this.target = target;
@@ -32,13 +35,25 @@ final class VectorAppender {
         this.nulls = source.hasNull() || (count > 0 && source.isNullAt(0));
     }
 
-    /** Returns about how many bytes that was. */
-    static long append(OnHeapColumnVector source, int count, OnHeapColumnVector target, int at) {
-        return new VectorAppender(source, count, target, at).append();
+    /** Returns about how many bytes it takes. If that is more than the room, the new rows are left unfinished. */
+    long append(long room) {
+        boolean isArray = source.dataType() instanceof ArrayType;
+        ValueKind kind = isArray
+                ? ValueKind.ARRAY
+                : GatheredVectors.storedKind(source.dataType()).orElseThrow();
+        long bytes = (long) count * kind.storage().width();
+        if (bytes > room) return bytes;
+        target.reserve(at + count);
+        if (appendNulls() == count) return bytes;
+        Class<?> element = ELEMENTS.get(kind);
+        if (element != null) {
+            appendValues(kind, element);
+            return bytes;
+        }
+        return bytes + (!isArray && source.hasDictionary() ? appendEntries(room - bytes) : appendRanges(room - bytes));
     }
 
-    private long append() {
-        target.reserve(at + count);
+    private int appendNulls() {
         int nullCount = 0;
         for (int row = 0; nulls && row < count; row++) {
             if (source.isNullAt(row)) {
@@ -46,24 +61,23 @@ final class VectorAppender {
                 nullCount++;
             }
         }
-        if (nullCount == count) {
-            return 0;
-        } else if (source.dataType() instanceof ArrayType) {
-            return appendRanges();
-        }
-        ValueKind kind = GatheredVectors.storedKind(source.dataType()).orElseThrow();
-        Class<?> element = ELEMENTS.get(kind);
-        if (element == null) {
-            return source.hasDictionary() ? appendEntries() : appendRanges();
-        }
-        Object from = source.hasDictionary() ? null : HeapVectors.array(source, element);
-        Object to = HeapVectors.array(target, element);
-        if (from != null && to != null) {
-            System.arraycopy(from, 0, to, at, count);
-        } else {
+        return nullCount;
+    }
+
+    private void appendValues(ValueKind kind, Class<?> element) {
+        Optional<FlatValues> from = FlatValues.of(source, element, count);
+        Optional<FlatValues> to = FlatValues.of(target, element, at + count);
+        if (from.isEmpty() || to.isEmpty()) {
             appendEach(kind);
+            return;
         }
-        return (long) count * kind.storage().width();
+        long width = kind.storage().width();
+        Platform.copyMemory(
+                from.get().base(),
+                from.get().offset(),
+                to.get().base(),
+                to.get().offset() + at * width,
+                count * width);
     }
 
     /** A null's slot can hold anything, such as a stale dictionary id. */
@@ -89,8 +103,8 @@ final class VectorAppender {
     }
 
     /** Strings and arrays are ranges of a child vector, which is copied as far as any of them reaches. */
-    private long appendRanges() {
-        WritableColumnVector elements = target.arrayData();
+    private long appendRanges(long room) {
+        OnHeapColumnVector elements = (OnHeapColumnVector) target.arrayData();
         int base = elements.getElementsAppended();
         int reach = 0;
         for (int row = 0; row < count; row++) {
@@ -101,33 +115,28 @@ final class VectorAppender {
                 reach = length == 0 ? reach : Math.max(reach, offset + length);
             }
         }
-        long bytes = append((OnHeapColumnVector) source.arrayData(), reach, (OnHeapColumnVector) elements, base);
-        elements.addElementsAppended(reach);
-        return bytes + (long) count * Long.BYTES;
+        long bytes = new VectorAppender(source.arrayData(), reach, elements, base, dictionary).append(room);
+        if (bytes <= room) elements.addElementsAppended(reach);
+        return bytes;
     }
 
-    /** Each entry is decoded and stored once, and its rows share it. */
-    private long appendEntries() {
-        WritableColumnVector ids = source.getDictionaryIds();
-        int[] firstRows = new int[256];
-        long bytes = (long) count * Long.BYTES;
-        for (int row = 0; row < count; row++) {
-            if (!hasValue(row)) {
-                continue;
-            }
-            int id = ids.getDictId(row);
-            if (id >= firstRows.length) {
-                firstRows = Arrays.copyOf(firstRows, Math.max(id + 1, firstRows.length * 2));
-            }
-            if (firstRows[id] == 0) {
-                firstRows[id] = row + 1;
-                target.putByteArray(at + row, source.getBinary(row));
-            } else {
-                int first = at + firstRows[id] - 1;
-                target.putArray(at + row, target.getArrayOffset(first), target.getArrayLength(first));
-            }
-            bytes += target.getArrayLength(at + row);
+    /** End to end, so that they later move to the device in one copy. A small batch of ids can stand for gigabytes. */
+    private long appendEntries(long room) {
+        long total = dictionary.select(source, count, this::hasValue);
+        if (total > room) return total;
+        WritableColumnVector elements = target.arrayData();
+        int base = elements.getElementsAppended();
+        int capacity = Math.toIntExact(base + total + DecodedDictionary.STEP);
+        elements.reserve(capacity);
+        Optional<FlatValues> to = FlatValues.of(elements, byte.class, capacity);
+        if (to.isEmpty()) return room + 1;
+        dictionary.copySelected(to.get().base(), to.get().offset() + base);
+        for (int row = 0, end = base; row < count; row++) {
+            int length = dictionary.length(row);
+            target.putArray(at + row, end, length);
+            end += length;
         }
-        return bytes;
+        elements.addElementsAppended((int) total);
+        return total;
     }
 }

@@ -5,6 +5,7 @@ import io.warpfuse.bridge.batch.ResultBatch;
 import io.warpfuse.compiler.abi.ColumnType;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 
@@ -21,8 +22,8 @@ public record VectorColumns(ColumnarBatch batch) implements BatchColumns {
     }
 
     @Override
-    public boolean canCopy(ValueKind kind) {
-        return !kind.nested();
+    public boolean canCopy(DataType type) {
+        return !ValueKind.of(type).orElseThrow().nested() || ArrayVectors.canCopy(type);
     }
 
     @Override
@@ -49,7 +50,9 @@ public record VectorColumns(ColumnarBatch batch) implements BatchColumns {
             }
         }
         VectorCopy copy = new VectorCopy(vector, field, nulls, statuses, arguments, column);
-        if (field.kind().storage() == ColumnType.BINARY) {
+        if (field.kind() == ValueKind.ARRAY) {
+            ArrayVectors.copy(copy);
+        } else if (field.kind().storage() == ColumnType.BINARY) {
             BinaryVectors.copy(copy);
         } else {
             FixedWidthVectors.copy(copy);
@@ -58,7 +61,7 @@ public record VectorColumns(ColumnarBatch batch) implements BatchColumns {
 
     /** Spark reads only {@code isNullAt}, so another reader's {@code hasNull} may never have been tested. */
     private boolean mayHaveNulls(ColumnVector vector) {
-        if (!(vector instanceof WritableColumnVector)) {
+        if (!(vector instanceof WritableColumnVector) && !ArrowBuffers.holds(vector)) {
             return true;
         }
         // Before Spark 4.3, a column that a file lacks is all null with a count of none.

@@ -3,7 +3,7 @@ package io.warpfuse.spark.conf;
 import java.util.Arrays;
 import java.util.stream.Collectors;
 
-/** Every {@code spark.warpfuse.*} key. The table in docs/spark.md is generated from this list. */
+/** Every {@code spark.warpfuse.*} key. The table in docs/settings.md is generated from this list. */
 public enum Setting {
     ENABLED("enabled", "true", "`false` leaves every plan untouched."),
     BACKEND(
@@ -14,8 +14,14 @@ public enum Setting {
     OFFLOAD(
             "offload",
             "auto",
-            "`always` waits for each kernel and uses it. So does `auto` on a GPU, and it leaves plans untouched once it"
-                    + " knows that there is none."),
+            "`auto` starts on the JVM, compiles in the background, and uses a kernel only while it is faster. `always`"
+                    + " waits for each kernel and uses it."),
+    DENY(
+            "deny",
+            "",
+            "UDFs that stay on the JVM, separated by commas: names as registered or as a plan shows them, or full class"
+                    + " names. A class also stands for its lambdas and nested classes."),
+    DRY_RUN("dryRun", "false", "`true` changes no plan, and reports what would run in a kernel."),
     MATH(
             "math",
             "fast",
@@ -35,7 +41,7 @@ public enum Setting {
             "The GPU's ordinal, where Spark assigns the task none. Unset, executors are spread over the host's GPUs."),
     HOST_MEMORY("memory.host", "256m", "The cap on an executor's pinned host memory."),
     DEVICE_MEMORY("memory.device", "2g", "The cap on an executor's GPU memory."),
-    BATCH_ROWS("batch.rows", "32768", "The most rows that are read ahead for one launch."),
+    BATCH_ROWS("batch.rows", "16384", "The most rows that are read ahead for one launch."),
     BATCH_BYTES("batch.bytes", "4m", "The size of the rows at which reading ahead stops.");
 
     static final String PREFIX = "spark.warpfuse.";

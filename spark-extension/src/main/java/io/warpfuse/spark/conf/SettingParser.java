@@ -1,6 +1,7 @@
 package io.warpfuse.spark.conf;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -10,6 +11,13 @@ import org.apache.spark.network.util.JavaUtils;
 record SettingParser(Map<String, String> values) {
     String text(Setting setting) {
         return values.getOrDefault(setting.key(), setting.defaultValue()).trim();
+    }
+
+    List<String> list(Setting setting) {
+        return Arrays.stream(text(setting).split(","))
+                .map(String::trim)
+                .filter(item -> !item.isEmpty())
+                .toList();
     }
 
     boolean flag(Setting setting) {

@@ -1,11 +1,19 @@
 package io.warpfuse.spark.conf;
 
 import java.io.Serializable;
+import java.util.List;
 import java.util.Map;
 
 /** A query's settings, read when it is planned and sent to its tasks. */
 public record Settings(
-        boolean enabled, Offload offload, MathMode math, DeviceSettings device, int batchRows, int batchBytes)
+        boolean enabled,
+        Offload offload,
+        List<String> denied,
+        boolean dryRun,
+        MathMode math,
+        DeviceSettings device,
+        int batchRows,
+        int batchBytes)
         implements Serializable {
     /** Well inside what a ticket and a kernel's 32-bit offsets can address. */
     private static final int MAXIMUM_BATCH_ROWS = 1 << 20;
@@ -28,6 +36,8 @@ public record Settings(
         return new Settings(
                 parser.flag(Setting.ENABLED),
                 parser.choice(Setting.OFFLOAD, Offload.class),
+                parser.list(Setting.DENY),
+                parser.flag(Setting.DRY_RUN),
                 parser.choice(Setting.MATH, MathMode.class),
                 DeviceSettings.of(parser),
                 parser.number(Setting.BATCH_ROWS, 1, MAXIMUM_BATCH_ROWS),

@@ -2,7 +2,8 @@ package io.warpfuse.spark.exec;
 
 import io.warpfuse.spark.columnar.GatheredVectors;
 import io.warpfuse.spark.conf.Settings;
-import java.util.function.BooleanSupplier;
+import io.warpfuse.spark.executor.NodeState;
+import io.warpfuse.spark.shim.Batches;
 import org.apache.spark.rdd.InputFileBlockHolder;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.apache.spark.unsafe.Platform;
@@ -37,14 +38,25 @@ final class GatheredBatches extends AbstractIterator<ColumnarBatch> {
         }
     }
 
+    /** @param copied whether it is ours, and stays valid when the source goes on */
+    private record Read(ColumnarBatch batch, FileBlock block, boolean copied) {}
+
+    /** A vector doubles as it grows, and cannot pass 2 GiB. */
+    private static final long MOST_BYTES = 512L << 20;
+
     private final Iterator<ColumnarBatch> source;
     private final Settings settings;
-    private final BooleanSupplier worthwhile;
-    private final GatheredVectors gathered;
+    private final NodeState node;
+    private GatheredVectors gathered;
+
+    /** Holds the batch before. */
+    private GatheredVectors other;
 
     /** Read, but not like the batches before it. It stays valid while the source is left alone. */
     private @Nullable ColumnarBatch held;
 
+    private @Nullable Read inHand;
+    private @Nullable Read next;
     private @Nullable FileBlock sourcePosition;
     private @Nullable Throwable failure;
     private boolean sourceEnded;
@@ -52,65 +64,98 @@ final class GatheredBatches extends AbstractIterator<ColumnarBatch> {
     /** Grows from nothing, so that a small limit does not wait for a large batch. */
     private int wantedRows;
 
-    GatheredBatches(Iterator<ColumnarBatch> source, int width, Settings settings, BooleanSupplier worthwhile) {
+    GatheredBatches(Iterator<ColumnarBatch> source, int width, Settings settings, NodeState node) {
         this.source = source;
         this.settings = settings;
-        this.worthwhile = worthwhile;
+        this.node = node;
         this.gathered = new GatheredVectors(width);
+        this.other = new GatheredVectors(width);
     }
 
     @Override
     public boolean hasNext() {
+        if (next != null) {
+            return true;
+        }
         resume();
-        return held != null || (!sourceEnded && source.hasNext());
+        sourceEnded = sourceEnded || (held == null && !source.hasNext());
+        return !sourceEnded;
     }
 
     @Override
     public ColumnarBatch next() {
-        resume();
-        ColumnarBatch first = held == null ? source.next() : held;
-        held = null;
-        int rows = first.numRows();
-        boolean gather = rows > 0 && 2L * rows <= wantedRows && worthwhile.getAsBoolean() && isGatherable(first);
-        ColumnarBatch batch = gather ? gatherFrom(first) : first;
-        wantedRows = (int) Math.min(settings.batchRows(), 4L * Math.max(wantedRows, rows));
-        return batch;
+        Read read = next == null ? read() : next;
+        next = null;
+        inHand = read;
+        show(read.block());
+        return read.batch();
     }
 
-    private boolean isGatherable(ColumnarBatch first) {
-        gathered.clear();
-        return gathered.canAppend(first);
-    }
-
-    private ColumnarBatch gatherFrom(ColumnarBatch first) {
-        FileBlock block = FileBlock.current();
-        for (ColumnarBatch next = first; next != null; ) {
-            gathered.append(next);
-            int rows = next.numRows();
-            next.closeIfFreeable();
-            next = readAhead(block, rows);
-        }
-        sourcePosition = FileBlock.current();
-        block.makeCurrent();
-        return gathered.batch();
-    }
-
-    /** The next batch to append, if there is room for one like the last. */
-    private @Nullable ColumnarBatch readAhead(FileBlock block, int lastRows) {
-        if (gathered.rowCount() + lastRows > wantedRows || gathered.bytes() >= settings.batchBytes()) {
-            return null;
+    /** Reads the next batch now, if that leaves the one in hand as it is. */
+    void readNext() {
+        if (inHand == null || !inHand.copied() || failure != null) {
+            return;
         }
         try {
-            sourceEnded = !source.hasNext();
-            ColumnarBatch next = sourceEnded ? null : source.next();
-            if (next == null || (block.equals(FileBlock.current()) && gathered.canAppend(next))) {
-                return next;
-            }
-            held = next;
+            next = hasNext() ? read() : null;
         } catch (Throwable thrown) {
             failure = thrown;
         }
-        return null;
+        show(inHand.block());
+    }
+
+    private Read read() {
+        resume();
+        ColumnarBatch first = held == null ? source.next() : held;
+        held = null;
+        FileBlock block = FileBlock.current();
+        int rows = first.numRows();
+        gathered.clear();
+        boolean gather = rows > 0 && 2L * rows <= wantedRows && node.wantsKernels() && append(first);
+        ColumnarBatch batch = gather ? gatherRest(block, rows) : first;
+        wantedRows = (int) Math.min(settings.batchRows(), 4L * Math.max(wantedRows, rows));
+        return new Read(batch, block, gather);
+    }
+
+    /** Releases the batch if it was copied. */
+    private boolean append(ColumnarBatch batch) {
+        long start = System.nanoTime();
+        boolean copied = gathered.append(batch, Math.min(MOST_BYTES, 2L * settings.batchBytes()));
+        node.copied(System.nanoTime() - start);
+        if (copied) Batches.release(batch);
+        return copied;
+    }
+
+    /** Appends batches while there is room for another like the first. */
+    private ColumnarBatch gatherRest(FileBlock block, int rows) {
+        while (gathered.rowCount() + rows <= wantedRows && gathered.bytes() < settings.batchBytes()) {
+            ColumnarBatch more = readMore();
+            if (more == null || !block.equals(FileBlock.current()) || !append(more)) {
+                held = more;
+                break;
+            }
+        }
+        GatheredVectors filled = gathered;
+        gathered = other;
+        other = filled;
+        return filled.batch();
+    }
+
+    private @Nullable ColumnarBatch readMore() {
+        try {
+            sourceEnded = !source.hasNext();
+            return sourceEnded ? null : source.next();
+        } catch (Throwable thrown) {
+            failure = thrown;
+            return null;
+        }
+    }
+
+    private void show(FileBlock block) {
+        if (sourcePosition == null) {
+            sourcePosition = FileBlock.current();
+        }
+        block.makeCurrent();
     }
 
     /** Puts things back as the source left them. */

@@ -10,7 +10,6 @@ import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.ScalaUDF;
-import org.apache.spark.sql.catalyst.expressions.codegen.CodeBlock;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodeGenerator;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
 import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
@@ -78,37 +77,21 @@ public final class KernelResult extends JavaExpression {
                 name -> name + " = new " + cursorClass + "(" + function + ", " + call + ");",
                 true,
                 true);
-        String javaType = CodeGenerator.javaType(dataType());
-        String getter = CodeGenerator.isPrimitiveType(dataType())
-                ? cursorName + ".get" + CodeGenerator.primitiveTypeName(dataType()) + "()"
-                : "(" + javaType + ") " + cursorName + ".getObject()";
         ExprCode ticketCode = ticket.genCode(context);
-        ExprCode original = udf.genCode(context);
-        String tryKernel = String.join(
-                "\n",
-                "",
-                "boolean " + result.isNull() + " = false;",
-                javaType + " " + result.value() + " = " + CodeGenerator.defaultValue(dataType(), false) + ";",
-                "if (" + cursorName + ".find(" + ticketCode.value() + ")) {",
-                result.isNull() + " = " + cursorName + ".isNull();",
-                "if (!" + result.isNull() + ") " + result.value() + " = " + getter + ";",
-                "} else {",
-                "try {",
-                "");
-        // The mark comes last, since a call among the arguments may review before this UDF runs.
-        String afterOriginal = String.join(
-                "\n",
-                "",
-                result.isNull() + " = " + original.isNull() + ";",
-                result.value() + " = " + original.value() + ";",
-                "} finally {",
-                cursorName + ".ranUserCode();",
-                "}",
-                "}");
-        CodeBlock code = new CodeBlock(
-                Scala.seq(List.of("", tryKernel, afterOriginal)),
-                Scala.seq(List.of(ticketCode.code(), original.code())));
-        return new ExprCode(code, result.isNull(), result.value());
+        return new ValueOrUdf(
+                        ticketCode.code(),
+                        cursorName + ".find(" + ticketCode.value() + ")",
+                        cursorName + ".isNull()",
+                        read(cursorName, dataType()),
+                        cursorName)
+                .generate(udf, context, result);
+    }
+
+    /** Code for the value that a {@link ResultCursor} has found. */
+    static String read(String cursor, DataType type) {
+        return CodeGenerator.isPrimitiveType(type)
+                ? cursor + ".get" + CodeGenerator.primitiveTypeName(type) + "()"
+                : "(" + CodeGenerator.javaType(type) + ") " + cursor + ".getObject()";
     }
 
     @Override

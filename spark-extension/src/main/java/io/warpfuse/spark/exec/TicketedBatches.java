@@ -8,16 +8,16 @@ import org.apache.spark.sql.vectorized.ColumnarBatch;
 import scala.collection.AbstractIterator;
 import scala.collection.Iterator;
 
-/** Computes each batch of a columnar source as it is asked for. */
+/** Computes each batch of a columnar source as it is asked for, and reads the next meanwhile. */
 final class TicketedBatches extends AbstractIterator<ColumnarBatch> {
-    private final Iterator<ColumnarBatch> source;
+    private final GatheredBatches source;
     private final int width;
     private final NodeState node;
 
     TicketedBatches(Iterator<ColumnarBatch> source, int width, NodeSpec spec) {
         this.width = width;
         this.node = new NodeState(spec);
-        this.source = new GatheredBatches(source, width, spec.settings(), node::usesKernels);
+        this.source = new GatheredBatches(source, width, spec.settings(), node);
     }
 
     @Override
@@ -34,6 +34,11 @@ final class TicketedBatches extends AbstractIterator<ColumnarBatch> {
     @Override
     public ColumnarBatch next() {
         ColumnarBatch batch = source.next();
-        return new TicketedBatch(batch, width, node.compute(new VectorColumns(batch)));
+        long number = node.start(new VectorColumns(batch));
+        if (node.isRunning()) {
+            source.readNext();
+        }
+        node.finish();
+        return new TicketedBatch(batch, width, number);
     }
 }

@@ -1,5 +1,6 @@
 package io.warpfuse.spark.exec;
 
+import io.warpfuse.spark.shim.Blocks;
 import io.warpfuse.spark.shim.JavaUdf;
 import io.warpfuse.spark.shim.Scala;
 import io.warpfuse.spark.udf.TypedEncoders;
@@ -10,7 +11,6 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.SafeProjection;
 import org.apache.spark.sql.catalyst.expressions.ScalaUDF;
-import org.apache.spark.sql.catalyst.expressions.codegen.CodeBlock;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodeGenerator;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
 import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
@@ -96,8 +96,7 @@ public final class TypedCall extends JavaUdf {
                         + " ? null : " + boxed + ");",
                 "boolean " + result.isNull() + " = " + value + " == null;",
                 CodeGenerator.javaType(dataType()) + " " + result.value() + " = " + value + ";");
-        CodeBlock block = new CodeBlock(Scala.seq(List.of("", code)), Scala.seq(List.of(argument.code())));
-        return new ExprCode(block, result.isNull(), result.value());
+        return new ExprCode(Blocks.of(argument.code(), code), result.isNull(), result.value());
     }
 
     @Override

@@ -1,44 +1,58 @@
 package io.warpfuse.spark.exec;
 
+import io.warpfuse.spark.columnar.GatheredVectors;
 import io.warpfuse.spark.columnar.TicketVector;
 import io.warpfuse.spark.conf.Settings;
 import io.warpfuse.spark.executor.CallSpec;
-import io.warpfuse.spark.executor.DeviceCensus;
 import io.warpfuse.spark.executor.ExecutorRuntime;
 import io.warpfuse.spark.executor.NodeMetrics;
 import io.warpfuse.spark.executor.NodeSpec;
+import io.warpfuse.spark.shim.JavaCodegen;
 import io.warpfuse.spark.shim.JavaPlanNode;
 import io.warpfuse.spark.shim.Scala;
 import io.warpfuse.spark.shim.Trees;
+import io.warpfuse.spark.udf.HiveFunction;
 import io.warpfuse.spark.udf.UdfAdapter;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.spark.SparkContext;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.ScalaUDF;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
+import org.apache.spark.sql.execution.CodegenSupport;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.jspecify.annotations.Nullable;
 import scala.Function1;
 import scala.collection.Iterator;
 import scala.reflect.ClassTag;
 
 /**
  * Computes UDF calls ahead, a batch at a time, and appends to each row the ticket by which a {@link KernelResult}
- * above it finds the values. It is columnar if its child is.
+ * above it finds the values. It is columnar if its child is, and otherwise part of a whole-stage pipeline.
  */
-public final class WarpfuseEvalExec extends JavaPlanNode {
+public final class WarpfuseEvalExec extends JavaPlanNode implements JavaCodegen {
     private static final long serialVersionUID = 1L;
+
+    /** Nanoseconds that each way of taking input adds to a row, even where no kernel runs. */
+    private static final int BATCH_OVERHEAD = 5;
+
+    private static final int PIPELINE_OVERHEAD = 25;
+    private static final int ITERATOR_OVERHEAD = 70;
 
     private final Settings settings;
     private final List<UdfAdapter> adapters;
+    private transient @Nullable CodegenSupport parent;
 
     /** @param calls {@link AheadCall}s, each after those whose results it takes, and each with its adapter */
     public WarpfuseEvalExec(
@@ -56,14 +70,19 @@ public final class WarpfuseEvalExec extends JavaPlanNode {
     @Override
     public RDD<InternalRow> doExecute() {
         return child().execute()
-                .mapPartitions(new OverRows(spec(), child().schema()), true, ClassTag.apply(InternalRow.class));
+                .mapPartitions(
+                        new OverRows(spec(ITERATOR_OVERHEAD), child().schema()),
+                        true,
+                        ClassTag.apply(InternalRow.class));
     }
 
     @Override
     public RDD<ColumnarBatch> doExecuteColumnar() {
         return child().executeColumnar()
                 .mapPartitions(
-                        new OverBatches(spec(), child().output().size()), true, ClassTag.apply(ColumnarBatch.class));
+                        new OverBatches(spec(BATCH_OVERHEAD), child().output().size()),
+                        true,
+                        ClassTag.apply(ColumnarBatch.class));
     }
 
     private record OverRows(NodeSpec spec, StructType schema)
@@ -82,7 +101,79 @@ public final class WarpfuseEvalExec extends JavaPlanNode {
         }
     }
 
-    private NodeSpec spec() {
+    @Override
+    public boolean supportCodegen() {
+        return !supportsColumnar();
+    }
+
+    @Override
+    public String doProduce(CodegenContext context) {
+        return new RowPipeline(context, Trees.output(child()))
+                .produce(
+                        spec(PIPELINE_OVERHEAD),
+                        () -> generatedChild().produce(context, this),
+                        values -> consume(context, Scala.seq(values), null),
+                        limitNotReachedCond());
+    }
+
+    @Override
+    public String consumeRow(CodegenContext context) {
+        return new RowPipeline(context, Trees.output(child())).consume();
+    }
+
+    @Override
+    public CodegenSupport generatedChild() {
+        return (CodegenSupport) child();
+    }
+
+    @Override
+    public AttributeSet usedInputs() {
+        return child().outputSet();
+    }
+
+    /** It gives one row at a time, whatever the operators below do. */
+    @Override
+    public boolean needCopyResult() {
+        return false;
+    }
+
+    @Override
+    public boolean needStopCheck() {
+        return true;
+    }
+
+    @Override
+    public boolean canCheckLimitNotReached() {
+        return true;
+    }
+
+    @Override
+    public @Nullable CodegenSupport parent() {
+        return parent;
+    }
+
+    @Override
+    public void parent_$eq(CodegenSupport consumer) {
+        parent = consumer;
+    }
+
+    public List<String> udfNames() {
+        return computed().stream().map(call -> ((AheadCall) call).udf().name()).toList();
+    }
+
+    /** For each call, what recognizes it in a later query. */
+    public List<Long> keys() {
+        long seed = Objects.hash(settings.device(), settings.math(), child().supportsColumnar());
+        return computed().stream()
+                .map(call -> ((AheadCall) call).udf())
+                .map(udf -> CallKeys.of(
+                        HiveFunction.behind(udf).map(Object.class::cast).orElse(udf.function()),
+                        Trees.children((Expression) udf),
+                        seed))
+                .toList();
+    }
+
+    private NodeSpec spec(int overheadForARow) {
         List<Attribute> input = Trees.output(child());
         List<CallSpec> calls = new ArrayList<>();
         for (int index = 0; index < adapters.size(); index++) {
@@ -96,8 +187,15 @@ public final class WarpfuseEvalExec extends JavaPlanNode {
                     bind(Trees.children((Expression) udf), input),
                     bind(call.guards(), input)));
         }
-        DeviceCensus census = ExecutorRuntime.get().census(sparkContext(), settings.device());
-        return new NodeSpec(calls, settings, NodeMetrics.of(Scala.javaMap(metrics())), census);
+        ExecutorRuntime runtime = ExecutorRuntime.get();
+        return new NodeSpec(
+                calls,
+                keys(),
+                overheadForARow,
+                settings,
+                new NodeMetrics(Scala.javaMap(metrics())),
+                runtime.census(sparkContext(), settings.device()),
+                runtime.application(sparkContext()).feedback());
     }
 
     private static List<Expression> bind(List<Expression> expressions, List<Attribute> input) {
@@ -115,7 +213,9 @@ public final class WarpfuseEvalExec extends JavaPlanNode {
     }
 
     @Override
-    protected Class<? extends ColumnVector> appendedVectorType() {
-        return TicketVector.class;
+    protected List<String> vectorClasses(List<String> ofChild) {
+        return Stream.concat(
+                        ofChild.stream().map(GatheredVectors::commonClass), Stream.of(TicketVector.class.getName()))
+                .toList();
     }
 }

@@ -7,13 +7,13 @@ import io.warpfuse.spark.columnar.Field;
 import io.warpfuse.spark.columnar.ResultValues;
 import io.warpfuse.spark.columnar.RowBuffer;
 import io.warpfuse.spark.columnar.Statuses;
-import io.warpfuse.spark.columnar.ValueKind;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.KnownNotNull;
+import org.jspecify.annotations.Nullable;
 
 /** Fills one call's arguments, each by the cheapest way, and skips the rows that a kernel must not or need not see. */
 final class ArgumentFiller {
@@ -31,9 +31,14 @@ final class ArgumentFiller {
     private final ComputedColumns computed;
 
     /** @param sample shows what this node's input can copy */
-    ArgumentFiller(CallSpec spec, List<CallState> earlierCalls, BatchColumns sample, int batchBytes) {
+    ArgumentFiller(
+            List<Expression> arguments,
+            List<Expression> conditions,
+            List<CallState> earlierCalls,
+            BatchColumns sample,
+            int batchBytes) {
         List<Expression> guards = new ArrayList<>();
-        for (Expression guard : spec.guards()) {
+        for (Expression guard : conditions) {
             if (guard instanceof IsNotNull test && test.child() instanceof BoundReference column) {
                 require(column);
             } else {
@@ -41,11 +46,10 @@ final class ArgumentFiller {
             }
         }
         List<Expression> expressions = new ArrayList<>();
-        for (Expression argument : spec.arguments()) {
+        for (Expression argument : arguments) {
             boolean required = argument instanceof KnownNotNull;
             Expression value = argument instanceof KnownNotNull known ? known.child() : argument;
-            if (value instanceof BoundReference column
-                    && sample.canCopy(ValueKind.of(column.dataType()).orElseThrow())) {
+            if (value instanceof BoundReference column && sample.canCopy(column.dataType())) {
                 sources.add(new Input(Field.of(column.ordinal(), column.dataType(), column.nullable())));
                 if (required) {
                     require(column);
@@ -66,8 +70,12 @@ final class ArgumentFiller {
         }
     }
 
-    /** Returns false, with nothing filled, if no row is left pending. */
-    boolean fill(BatchColumns input, ArgumentBatch arguments, ResultBatch statuses) {
+    /**
+     * Returns false, with nothing filled, if no row is left pending.
+     *
+     * @param arguments null where only rows are to be skipped
+     */
+    boolean fill(BatchColumns input, @Nullable ArgumentBatch arguments, ResultBatch statuses) {
         for (int ordinal : requiredInputs) {
             input.skipNulls(ordinal, statuses);
         }
@@ -82,8 +90,9 @@ final class ArgumentFiller {
                 values.skipNulls(column.field().ordinal(), statuses);
             }
         }
-        if (!anyPending(statuses)) {
-            return false;
+        boolean anyPending = anyPending(statuses);
+        if (!anyPending || arguments == null) {
+            return anyPending;
         }
         arguments.reset(input.rowCount());
         for (int column = 0; column < sources.size(); column++) {

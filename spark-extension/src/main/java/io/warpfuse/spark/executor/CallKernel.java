@@ -2,12 +2,16 @@ package io.warpfuse.spark.executor;
 
 import io.warpfuse.bridge.batch.ArgumentBatch;
 import io.warpfuse.bridge.batch.ResultBatch;
+import io.warpfuse.bridge.device.DeviceException;
 import io.warpfuse.bridge.run.BatchEvaluator;
 import io.warpfuse.compiler.abi.RowStatus;
 import io.warpfuse.spark.columnar.BatchColumns;
 import io.warpfuse.spark.columnar.Statuses;
+import io.warpfuse.spark.executor.NodeMetrics.Metric;
 import io.warpfuse.spark.udf.UdfAdapter;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One call's evaluator and its pinned batches. */
@@ -15,36 +19,49 @@ final class CallKernel implements AutoCloseable {
     private final CallSpec spec;
     private final NodeSpec node;
     private final List<CallState> earlierCalls;
+    private final @Nullable SharedArguments shared;
     private final ArgumentBatch arguments;
     private final ResultBatch results;
     private final BatchEvaluator evaluator;
     private @Nullable ArgumentFiller filler;
 
-    CallKernel(CallSpec spec, NodeSpec node, List<CallState> earlierCalls, Engine engine) {
+    CallKernel(CallSpec spec, NodeSpec node, List<CallState> earlierCalls, SharedArguments shared, Engine engine) {
         UdfAdapter adapter = spec.adapter();
         this.spec = spec;
         this.node = node;
         this.earlierCalls = earlierCalls;
-        this.arguments = new ArgumentBatch(engine.device(), adapter.argumentTypes());
+        this.shared = shared.serves(spec) ? shared : null;
+        this.arguments = this.shared == null
+                ? new ArgumentBatch(engine.device(), adapter.argumentTypes())
+                : shared.viewOf(spec, engine.device());
         this.results = new ResultBatch(engine.device(), adapter.resultType());
-        this.evaluator = engine.open(adapter.bind(spec.function()), adapter.resultType(), spec.name(), node.settings());
+        this.evaluator = engine.open(spec, node.settings());
     }
 
-    boolean declined() {
-        return evaluator.declined().isPresent();
+    Optional<String> declined() {
+        return evaluator.declined();
+    }
+
+    boolean isWaiting() {
+        return evaluator.isWaiting();
     }
 
     BatchEvaluator.Verdict review() {
         return evaluator.review();
     }
 
-    /** Fills the arguments and computes the rows from {@code firstRow} on. Null if none was worth computing. */
-    @Nullable
-    ResultBatch compute(BatchColumns input, int firstRow) {
+    Map<String, Long> bailOuts() {
+        return evaluator.bailOuts();
+    }
+
+    /** Fills the arguments of the rows from {@code firstRow} on. Returns false if none is worth computing. */
+    boolean fill(BatchColumns input, int firstRow) {
         long start = System.nanoTime();
         if (filler == null) {
-            filler = new ArgumentFiller(
-                    spec, earlierCalls, input, node.settings().batchBytes());
+            int bytes = node.settings().batchBytes();
+            filler = shared == null
+                    ? new ArgumentFiller(spec.arguments(), spec.guards(), earlierCalls, input, bytes)
+                    : new ArgumentFiller(List.of(), shared.guardsOf(spec), earlierCalls, input, bytes);
         }
         if (arguments.usedBytes() + results.outputCapacity()
                 > 4L * node.settings().batchBytes()) {
@@ -52,33 +69,46 @@ final class CallKernel implements AutoCloseable {
             releaseBatches();
         }
         results.reset(input.rowCount());
+        boolean anyPending = shared == null || shared.fill(input, results);
         for (int row = 0; row < firstRow; row++) {
             Statuses.skip(results, row);
         }
-        boolean anyPending = filler.fill(input, arguments, results);
-        node.metrics().argumentTime().add(System.nanoTime() - start);
-        return anyPending ? evaluate(firstRow) : null;
+        anyPending = anyPending && filler.fill(input, shared == null ? arguments : null, results);
+        node.metrics().add(Metric.ARGUMENT_TIME, System.nanoTime() - start);
+        return anyPending;
+    }
+
+    /** Launches the whole batch. {@link #evaluate} must follow. */
+    void start() {
+        long start = System.nanoTime();
+        evaluator.start(arguments, results);
+        node.metrics().add(Metric.KERNEL_TIME, System.nanoTime() - start);
+    }
+
+    ResultBatch evaluate(int firstRow) {
+        long start = System.nanoTime();
+        evaluator.evaluate(arguments, results, firstRow);
+        node.metrics().add(Metric.KERNEL_TIME, System.nanoTime() - start);
+        node.metrics().add(evaluator.takeBuildCosts());
+        return results;
     }
 
     /** Computes the rows from {@code firstRow} on again, from the same arguments. */
-    ResultBatch computeAgain(int firstRow) {
+    ResultBatch evaluateAgain(int firstRow) {
         for (int row = 0; row < results.rowCount(); row++) {
             boolean skipped = row < firstRow || results.statusCode(row) == Statuses.SKIPPED;
             results.setStatus(row, skipped ? RowStatus.SKIPPED : RowStatus.PENDING);
         }
-        // Spark has copies of the values that it took.
         results.setOutputUsed(0);
         return evaluate(firstRow);
     }
 
-    private ResultBatch evaluate(int firstRow) {
-        long start = System.nanoTime();
-        evaluator.evaluate(arguments, results, firstRow);
-        node.metrics().kernelTime().add(System.nanoTime() - start);
-        return results;
+    void refused(DeviceException refusal) {
+        evaluator.batchRefused(refusal);
+        releaseBatches();
     }
 
-    void releaseBatches() {
+    private void releaseBatches() {
         try (arguments) {
             results.close();
         }
@@ -91,5 +121,6 @@ final class CallKernel implements AutoCloseable {
                 results) {
             evaluator.close();
         }
+        node.metrics().add(evaluator.takeBuildCosts());
     }
 }

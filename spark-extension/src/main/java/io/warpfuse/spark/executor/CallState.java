@@ -9,32 +9,38 @@ import io.warpfuse.spark.columnar.Statuses;
 import io.warpfuse.spark.columnar.ValueKind;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
+import org.apache.spark.TaskKilledException;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One call's results for the live batch, and the rule that keeps them true: once the JVM has run user code, no
  * status is looked at before the evaluator has reviewed what the kernel read. No fault below it reaches Spark.
  */
-final class CallState implements AutoCloseable {
+final class CallState {
     private final CallSpec spec;
-    private final NodeSpec node;
-    private final List<CallState> earlierCalls;
     private final TaskScope task;
     private final ValueKind kind;
     private final CallState[] innerCalls;
-
-    /** Null once the call is the JVM's for good. */
-    private @Nullable Engine engine;
-
-    /** Opened with the first batch, so that an empty partition costs nothing. */
-    private @Nullable CallKernel kernel;
+    private final CallTier tier;
+    private final CallAccount account;
 
     private long batchNumber = NodeState.NO_BATCH;
+    private boolean chosen;
     private @Nullable BatchColumns input;
+
+    /** Null unless it has the live batch. */
+    private @Nullable CallKernel kernel;
+
+    private boolean running;
 
     /** Null while no row of the live batch may be read from a kernel. */
     private @Nullable ResultBatch results;
+
+    /** Whether Spark may hold a value that lies in the results' own memory. */
+    private boolean lent;
+
+    /** Frees such memory that had to be replaced. While there is any, values are copied. */
+    private @Nullable Runnable releaseLent;
 
     private long reviewedAtRuns;
 
@@ -42,20 +48,22 @@ final class CallState implements AutoCloseable {
     private long revision;
 
     private long innerRevisionsUsed;
-
     private int lastCountedRow = -1;
-    private long kernelRows;
-    private long jvmRows;
 
-    CallState(CallSpec spec, NodeSpec node, List<CallState> earlierCalls, Optional<Engine> engine, TaskScope task) {
-        this.spec = spec;
-        this.node = node;
-        this.earlierCalls = earlierCalls;
-        this.engine = engine.orElse(null);
+    CallState(
+            NodeSpec node,
+            int index,
+            List<CallState> earlierCalls,
+            SharedArguments shared,
+            TaskDevice device,
+            TaskScope task) {
+        this.spec = node.calls().get(index);
         this.task = task;
         this.kind = ValueKind.of(spec.resultType()).orElseThrow();
         this.innerCalls =
                 InnerResult.callsIn(spec).stream().map(earlierCalls::get).toArray(CallState[]::new);
+        this.tier = new CallTier(node, index, earlierCalls, shared, device);
+        this.account = tier.account();
     }
 
     Object function() {
@@ -66,56 +74,80 @@ final class CallState implements AutoCloseable {
         return batchNumber;
     }
 
-    boolean usesKernel() {
-        return engine != null;
+    boolean wantsKernel() {
+        return tier.wantsKernel() && !tier.isWaiting();
+    }
+
+    boolean isRunning() {
+        return running;
+    }
+
+    /** Null unless the whole live batch is the JVM's: the rows that a kernel leaves over are not typical. */
+    @Nullable
+    JvmTimer timer() {
+        return results == null ? tier.timer() : null;
     }
 
     void setLiveBatch(long number) {
-        if (kernelRows + jvmRows > 0) {
-            node.metrics().kernelRows().add(kernelRows);
-            node.metrics().jvmRows().add(jvmRows);
-        }
-        kernelRows = 0;
-        jvmRows = 0;
+        account.endBatch();
+        if (releaseLent != null) releaseLent.run();
+        releaseLent = null;
+        lent = false;
         lastCountedRow = -1;
         batchNumber = number;
+        chosen = false;
         input = null;
+        kernel = null;
+        running = false;
         results = null;
     }
 
-    void compute(BatchColumns batch) {
-        if (engine == null || batch.rowCount() == 0) {
-            return;
-        }
+    void choose() {
+        chosen |= tier.wantsKernel();
         for (CallState inner : innerCalls) {
-            if (!inner.usesKernel()) {
-                close();
-                return;
-            }
+            inner.chosen |= chosen;
         }
-        try {
-            if (kernel == null) {
-                kernel = new CallKernel(spec, node, earlierCalls, engine);
-            } else if (reviewedAtRuns != task.userCodeRuns()) {
-                // Nothing is left to take back, but the evaluator must see the change.
-                kernel.review();
+    }
+
+    /** A call that takes other calls' results has to wait for them, and does all its work in {@link #finish}. */
+    void start(BatchColumns batch, long copyTime) {
+        if (!chosen || batch.rowCount() == 0) return;
+        guarded(() -> {
+            for (CallState inner : innerCalls) {
+                if (inner.tier.hasGivenUp()) tier.giveUp("it takes the result of a UDF that stays on the JVM");
             }
+            kernel = tier.kernel();
+            if (kernel == null) return;
+            // Nothing is left to take back, but the evaluator must see the change.
+            if (reviewedAtRuns != task.userCodeRuns()) kernel.review();
             reviewedAtRuns = task.userCodeRuns();
-            if (kernel.declined()) {
-                close();
-                return;
-            }
             input = batch;
+            account.charge(copyTime);
+            running = innerCalls.length == 0 && kernel.fill(batch, 0);
+            if (running) kernel.start();
+        });
+    }
+
+    void finish() {
+        CallKernel started = kernel;
+        if (started == null) return;
+        guarded(() -> {
+            BatchColumns batch = Objects.requireNonNull(input);
             innerRevisionsUsed = innerRevisions();
-            results = kernel.compute(batch, 0);
-        } catch (Exception | LinkageError | AssertionError | StackOverflowError e) {
-            recover(e);
-        }
+            for (CallState inner : innerCalls) {
+                account.charge(inner.account.charged());
+            }
+            if (running || (innerCalls.length > 0 && started.fill(batch, 0))) {
+                results = started.evaluate(0);
+                if (!started.isWaiting()) account.computed(batch.rowCount());
+            }
+        });
+        running = false;
     }
 
     /** The status that Spark's expression acts on. The row counts in the metrics. */
     byte take(int row) {
-        if (reviewedAtRuns != task.userCodeRuns()) {
+        if (results != null && reviewedAtRuns != task.userCodeRuns()) {
             review(row);
         }
         byte status = status(row);
@@ -123,7 +155,7 @@ final class CallState implements AutoCloseable {
             countKernelRow(row);
         } else if (row != lastCountedRow) {
             lastCountedRow = row;
-            jvmRows++;
+            account.countJvmRow();
         }
         return status;
     }
@@ -136,19 +168,21 @@ final class CallState implements AutoCloseable {
         return Objects.requireNonNull(results);
     }
 
+    /** Like a value from a scan, it is valid until the batch ends. */
     Object value(int row) {
-        return ResultValues.read(results(), row, kind, spec.resultType());
+        lent = releaseLent == null;
+        return ResultValues.read(results(), row, kind, spec.resultType(), lent);
     }
 
     void countRowOfEndedBatch() {
-        node.metrics().jvmRows().add(1);
+        account.countRowOfEndedBatch();
     }
 
     /** A row counts once for a call, however often it is read. Spark never asks for an inner call that was used. */
     private void countKernelRow(int row) {
         if (row != lastCountedRow) {
             lastCountedRow = row;
-            kernelRows++;
+            account.countKernelRow();
             for (CallState inner : innerCalls) {
                 if (Statuses.finished(inner.status(row))) {
                     inner.countKernelRow(row);
@@ -165,24 +199,30 @@ final class CallState implements AutoCloseable {
         for (CallState inner : innerCalls) {
             inner.review(row);
         }
-        try {
-            CallKernel running = Objects.requireNonNull(kernel);
-            Verdict verdict = running.review();
+        guarded(() -> {
+            CallKernel used = Objects.requireNonNull(kernel);
+            Verdict verdict = used.review();
             if (verdict == Verdict.KEEP && innerRevisionsUsed == innerRevisions()) {
                 return;
             }
-            results = null;
-            revision++;
+            takeBack();
             innerRevisionsUsed = innerRevisions();
-            if (verdict != Verdict.DISCARD) {
+            if (verdict == Verdict.DISCARD) {
+                return;
+            } else if (innerCalls.length == 0) {
+                results = used.evaluateAgain(row);
+            } else if (used.fill(Objects.requireNonNull(input), row + 1)) {
                 // Spark may already hold this row's inner value, and it need not be the one computed now.
-                results = innerCalls.length == 0
-                        ? running.computeAgain(row)
-                        : running.compute(Objects.requireNonNull(input), row + 1);
+                results = used.evaluate(row + 1);
             }
-        } catch (Exception | LinkageError | AssertionError | StackOverflowError e) {
-            recover(e);
-        }
+        });
+    }
+
+    private void takeBack() {
+        if (lent && results != null) releaseLent = results.detachOutput();
+        lent = false;
+        results = null;
+        revision++;
     }
 
     private long innerRevisions() {
@@ -193,32 +233,39 @@ final class CallState implements AutoCloseable {
         return sum;
     }
 
+    private void guarded(Runnable work) {
+        long start = System.nanoTime();
+        try {
+            work.run();
+        } catch (TaskKilledException e) {
+            takeBack();
+            throw e;
+        } catch (Exception | LinkageError | AssertionError | StackOverflowError e) {
+            recover(e);
+        }
+        account.charge(System.nanoTime() - start);
+    }
+
     /** A device's refusal, such as the memory cap, costs one batch. Anything else is our fault, and ends the call. */
     private void recover(Throwable fault) {
-        results = null;
-        revision++;
-        if (fault instanceof DeviceException && kernel != null) {
-            ExecutorRuntime.get().warnOnce("A batch of UDF " + spec.name() + " runs on the JVM", fault);
-            kernel.releaseBatches();
+        if (fault instanceof DeviceException refusal && kernel != null) {
+            takeBack();
+            kernel.refused(refusal);
+            kernel = null;
         } else {
             ExecutorRuntime.get().warnOnce("UDF " + spec.name() + " goes on on the JVM after a fault", fault);
-            close();
+            giveUp("of a fault in Warpfuse: " + fault.getClass().getName());
         }
     }
 
-    @Override
-    public void close() {
-        CallKernel closing = kernel;
-        engine = null;
+    void giveUp(String reason) {
+        takeBack();
         kernel = null;
-        results = null;
-        revision++;
-        if (closing != null) {
-            try {
-                closing.close();
-            } catch (RuntimeException e) {
-                ExecutorRuntime.get().warnOnce("Could not release what UDF " + spec.name() + " held", e);
-            }
-        }
+        running = false;
+        tier.giveUp(reason);
+    }
+
+    void close() {
+        tier.close();
     }
 }

@@ -2,13 +2,11 @@ package io.warpfuse.spark.executor;
 
 import io.warpfuse.bridge.device.Device;
 import io.warpfuse.bridge.run.BatchEvaluator;
-import io.warpfuse.compiler.abi.ColumnType;
-import io.warpfuse.compiler.abi.RowFunction;
 import io.warpfuse.spark.conf.Settings;
 
 /** A device and the means to evaluate functions on it. All of an executor's tasks share it. */
 interface Engine {
     Device device();
 
-    BatchEvaluator open(RowFunction function, ColumnType result, String udfName, Settings settings);
+    BatchEvaluator open(CallSpec call, Settings settings);
 }

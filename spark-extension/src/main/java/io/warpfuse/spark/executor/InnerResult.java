@@ -1,5 +1,6 @@
 package io.warpfuse.spark.executor;
 
+import io.warpfuse.spark.shim.Blocks;
 import io.warpfuse.spark.shim.JavaExpression;
 import io.warpfuse.spark.shim.Trees;
 import java.util.List;
@@ -7,14 +8,14 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodeGenerator;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
-import org.apache.spark.sql.catalyst.expressions.codegen.CodegenFallback;
 import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
 import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 
 /** In an argument, the kernel's result of an earlier call of the same node. It never runs that UDF on the JVM. */
-public final class InnerResult extends JavaExpression implements CodegenFallback {
+public final class InnerResult extends JavaExpression {
     private static final long serialVersionUID = 1L;
 
     private final int call;
@@ -67,9 +68,19 @@ public final class InnerResult extends JavaExpression implements CodegenFallback
         return reader.read(call);
     }
 
+    /** Not as a {@code CodegenFallback}, which would keep the node out of a whole-stage pipeline. */
     @Override
     public ExprCode doGenCode(CodegenContext context, ExprCode result) {
-        return CodegenFallback.super.doGenCode(context, result);
+        String code = "Object %s = %s.eval(null);\nboolean %s = %1$s == null;\n%s %s = %3$s ? %s : (%s) %1$s;"
+                .formatted(
+                        context.freshName("inner"),
+                        context.addReferenceObj("inner", this, Expression.class.getName()),
+                        result.isNull(),
+                        CodeGenerator.javaType(dataType),
+                        result.value(),
+                        CodeGenerator.defaultValue(dataType, true),
+                        CodeGenerator.boxedType(dataType));
+        return new ExprCode(Blocks.of(code), result.isNull(), result.value());
     }
 
     @Override

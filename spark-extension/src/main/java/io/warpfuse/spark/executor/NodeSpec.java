@@ -4,6 +4,18 @@ import io.warpfuse.spark.conf.Settings;
 import java.io.Serializable;
 import java.util.List;
 
-/** A node as a task receives it. A call comes after those whose results it takes. */
-public record NodeSpec(List<CallSpec> calls, Settings settings, NodeMetrics metrics, DeviceCensus census)
+/**
+ * A node as a task receives it. A call comes after those whose results it takes.
+ *
+ * @param keys for each call, what its timings and verdicts are kept under from query to query
+ * @param overheadForARow the nanoseconds that the node's way of taking input adds to a row
+ */
+public record NodeSpec(
+        List<CallSpec> calls,
+        List<Long> keys,
+        int overheadForARow,
+        Settings settings,
+        NodeMetrics metrics,
+        DeviceCensus census,
+        Feedback feedback)
         implements Serializable {}

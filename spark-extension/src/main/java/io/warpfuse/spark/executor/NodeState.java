@@ -2,61 +2,79 @@ package io.warpfuse.spark.executor;
 
 import io.warpfuse.spark.columnar.BatchColumns;
 import io.warpfuse.spark.columnar.Ticket;
+import io.warpfuse.spark.executor.NodeMetrics.Metric;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.apache.spark.TaskContext;
 
-/** One node's calls over one partition. At most one batch is live; a ticket of any other means the JVM. */
+/**
+ * One node's calls over one partition. At most one batch is live; a ticket of any other means the JVM. A batch goes
+ * through {@link #start}, {@link #finish} and {@link #retire}.
+ */
 public final class NodeState implements AutoCloseable {
     static final long NO_BATCH = -1;
 
     private final ExecutorRuntime runtime = ExecutorRuntime.get();
     private final TaskScope task = runtime.currentTask();
+    private final NodeSpec spec;
+    private final TaskDevice device;
+    private final SharedArguments shared;
     private final List<CallState> calls = new ArrayList<>();
     private long batchNumber = NO_BATCH;
+    private long copyTime;
+    private boolean closed;
 
     /** Must be made in a task, whose end closes it at the latest. */
     public NodeState(NodeSpec spec) {
-        Optional<Engine> engine = engine(spec);
-        spec.census().vote(engine.isPresent());
-        for (CallSpec call : spec.calls()) {
-            calls.add(new CallState(call, spec, List.copyOf(calls), engine, task));
+        this.spec = spec;
+        device = new TaskDevice(spec.settings().device());
+        shared = new SharedArguments(spec);
+        for (int index = 0; index < spec.calls().size(); index++) {
+            calls.add(new CallState(spec, index, List.copyOf(calls), shared, device, task));
         }
         task.add(this);
     }
 
-    private Optional<Engine> engine(NodeSpec spec) {
-        try {
-            return runtime.engine(GpuChoice.forTask(
-                    spec.settings().device(), TaskContext.get().resourcesJMap()));
-        } catch (IllegalArgumentException e) {
-            runtime.warnOnce("Warpfuse leaves UDFs on the JVM: " + e.getMessage());
-            return Optional.empty();
-        }
+    /** Whether the next batch is likely to go to a kernel, and so is worth making large. */
+    public boolean wantsKernels() {
+        return calls.stream().anyMatch(CallState::wantsKernel);
     }
 
-    /** False once every call is the JVM's for good, so that rows need not be gathered. */
-    public boolean usesKernels() {
-        return calls.stream().anyMatch(CallState::usesKernel);
+    /** Counts time that was spent on making batches. */
+    public void copied(long nanoseconds) {
+        spec.metrics().add(Metric.COPY_TIME, nanoseconds);
+        copyTime += nanoseconds;
     }
 
-    /** Makes these rows the live batch and computes them. They must not change while it is live. */
-    public long compute(BatchColumns input) {
+    /**
+     * Makes these rows the live batch, and starts their kernels. They must not change while it is live.
+     *
+     * @return the batch's number
+     */
+    public long start(BatchColumns input) {
         if (input.rowCount() > Ticket.MAXIMUM_ROWS) {
             // Its row indexes spill into the batch number, but real numbers start far above what they can reach.
             retire();
             return 0;
         }
-        long number = beginUncomputed();
-        calls.forEach(call -> call.compute(input));
-        return number;
+        setLiveBatch(runtime.nextBatchNumber());
+        shared.beginBatch();
+        // From the outside in, since a call needs those whose results it takes.
+        for (int index = calls.size() - 1; index >= 0; index--) calls.get(index).choose();
+        calls.forEach(call -> call.start(input, copyTime / calls.size()));
+        copyTime = 0;
+        return batchNumber;
     }
 
-    /** Makes a batch live whose rows all go to the JVM. */
-    public long beginUncomputed() {
-        setLiveBatch(runtime.nextBatchNumber());
-        return batchNumber;
+    /** Whether a kernel is running, so that there is time to read ahead. */
+    public boolean isRunning() {
+        return calls.stream().anyMatch(CallState::isRunning);
+    }
+
+    /** Waits for the kernels. No user code may have run since they were started. */
+    public void finish() {
+        calls.forEach(CallState::finish);
+        TaskContext.get().killTaskIfInterrupted();
     }
 
     /** Ends the live batch, before its rows are overwritten or freed. */
@@ -79,8 +97,16 @@ public final class NodeState implements AutoCloseable {
 
     @Override
     public void close() {
+        if (closed) return;
+        closed = true;
         retire();
         calls.forEach(CallState::close);
+        try {
+            shared.close();
+        } catch (RuntimeException e) {
+            runtime.warnOnce("Could not release a node's arguments", e);
+        }
         task.remove(this);
+        if (device.isOpen() || !device.mayExist()) spec.census().vote(device.mayExist());
     }
 }

@@ -4,6 +4,7 @@ import io.warpfuse.bridge.batch.ResultBatch;
 import io.warpfuse.spark.columnar.Statuses;
 import io.warpfuse.spark.columnar.Ticket;
 import java.util.Objects;
+import org.apache.spark.TaskContext;
 import org.jspecify.annotations.Nullable;
 
 /** Finds one call's result by ticket, for a rewritten expression in one task. Generated code calls it. */
@@ -11,9 +12,13 @@ public final class ResultCursor {
     private final Object function;
     private final int callIndex;
     private final TaskScope task = ExecutorRuntime.get().currentTask();
+    private final @Nullable TaskContext context = TaskContext.get();
     private @Nullable CallState call;
     private int row;
     private byte status;
+    private int rowsUntilSample = JvmTimer.ROWS_FOR_A_SAMPLE;
+    private @Nullable JvmTimer timer;
+    private long sampleStart;
 
     /** @param function the object that the expression calls when it falls back */
     public ResultCursor(Object function, int callIndex) {
@@ -32,11 +37,34 @@ public final class ResultCursor {
         }
         row = Ticket.row(ticket);
         status = live.take(row);
-        return Statuses.finished(status);
+        if (Statuses.finished(status)) {
+            return true;
+        }
+        // Spark's own checks lie below the node, whose batches are larger than a scan's.
+        if (context != null) context.killTaskIfInterrupted();
+        if (--rowsUntilSample == 0) {
+            beginSample(live);
+        }
+        return false;
+    }
+
+    private void beginSample(CallState live) {
+        rowsUntilSample = JvmTimer.ROWS_FOR_A_SAMPLE;
+        timer = live.timer();
+        sampleStart = System.nanoTime();
     }
 
     public void ranUserCode() {
+        if (timer != null) {
+            timer.endSample(sampleStart);
+            timer = null;
+        }
         task.ranUserCode();
+    }
+
+    /** Grows whenever the JVM has run a UDF in this task. */
+    public long userCodeRuns() {
+        return task.userCodeRuns();
     }
 
     private @Nullable CallState lookUp(long batchNumber) {
@@ -51,7 +79,7 @@ public final class ResultCursor {
         if (found.function() != function) {
             // The kernel would read another copy of the closure than the one that the JVM changes.
             ExecutorRuntime.get().warnOnce("A UDF reached a task as two objects, and runs on the JVM");
-            found.close();
+            found.giveUp("it reached a task as two objects");
         }
         call = found;
         return found;
@@ -89,7 +117,7 @@ public final class ResultCursor {
         return Double.longBitsToDouble(getLong());
     }
 
-    /** A value of any type. It shares no memory with the batch. */
+    /** A value of any type. Like one from a scan, it must be copied to outlive the batch. */
     public Object getObject() {
         return Objects.requireNonNull(call).value(row);
     }

@@ -13,6 +13,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.ScalaUDF;
@@ -23,7 +25,7 @@ import scala.Option;
 
 /** Explains a UDF's class, outside any query. It needs Spark's classes, and starts no session. */
 final class ClassExplainer {
-    private static final String NOT_INITIALIZED = " is not initialized yet";
+    private static final Pattern NOT_INITIALIZED = Pattern.compile("uses (\\S+), which is not initialized yet");
 
     private final ClassLoader loader;
     private final List<DataType> argumentTypes = new ArrayList<>();
@@ -90,8 +92,9 @@ final class ClassExplainer {
             Udf report = SQLConf.withExistingConf(conf, () -> explainer.explain(udf, () -> sample(values)));
             List<String> waiting = report.reasons().stream()
                     .map(Reason::text)
-                    .filter(text -> text.endsWith(NOT_INITIALIZED))
-                    .map(text -> text.substring(0, text.length() - NOT_INITIALIZED.length()))
+                    .map(NOT_INITIALIZED::matcher)
+                    .filter(Matcher::matches)
+                    .map(reason -> reason.group(1))
                     .toList();
             if (!initialize || !initialized.addAll(waiting)) {
                 return report;

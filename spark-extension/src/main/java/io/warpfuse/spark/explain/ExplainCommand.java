@@ -91,7 +91,9 @@ public final class ExplainCommand implements Subcommand {
         if (target != null && udf.source() != null) {
             notes.add(new TargetBuild(target, terminal.libraries()).run(udf.source(), explainer.operator()));
         }
-        Udf shown = source ? udf : new Udf(udf.name(), udf.verdict(), udf.sample(), udf.reasons(), udf.ir(), null);
+        Udf shown = source
+                ? udf
+                : new Udf(udf.name(), udf.verdict(), udf.sample(), udf.reasons(), udf.ir(), null, udf.definedAt());
         Explanation explanation = new Explanation(List.of(shown), notes);
         terminal.out().println(json ? explanation.toJson() : explanation.toString());
         if (target != null && udf.source() == null) {

@@ -39,6 +39,7 @@ public record Explanation(List<Udf> udfs, List<String> notes) {
      * @param sample null if no row was interpreted
      * @param reasons why rows go to the JVM, the weightiest first; a kernel may have some too
      * @param ir null unless it was asked for and there is a kernel, as is the source
+     * @param definedAt the function's method and first line; several for typed operators that became one call
      */
     public record Udf(
             String name,
@@ -46,7 +47,19 @@ public record Explanation(List<Udf> udfs, List<String> notes) {
             @Nullable Sample sample,
             List<Reason> reasons,
             @Nullable String ir,
-            @Nullable String source) {}
+            @Nullable String source,
+            List<String> definedAt) {
+        /** Without saying where it is defined. */
+        public Udf(
+                String name,
+                Verdict verdict,
+                @Nullable Sample sample,
+                List<Reason> reasons,
+                @Nullable String ir,
+                @Nullable String source) {
+            this(name, verdict, sample, reasons, ir, source, List.of());
+        }
+    }
 
     /** The rows that were interpreted. {@code whyMadeUp} is null unless they were made up. */
     public record Sample(Rows rows, @Nullable String whyMadeUp, int tried, int kernelRows) {}

@@ -3,6 +3,7 @@ package io.warpfuse.spark.explain;
 import io.warpfuse.spark.explain.Explanation.Reason;
 import io.warpfuse.spark.explain.Explanation.Sample;
 import io.warpfuse.spark.explain.Explanation.Udf;
+import io.warpfuse.spark.explain.Explanation.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -33,9 +34,12 @@ final class ExplanationText {
                     case JVM -> "JVM";
                     case UNDECIDED -> "undecided";
                 });
+        udf.definedAt().forEach(line -> lines.add("  Defined at " + line));
         Sample sample = udf.sample();
         if (sample != null) {
             lines.add("  A kernel takes %s of %s %s.".formatted(sample.kernelRows(), sample.tried(), describe(sample)));
+        } else if (udf.verdict() == Verdict.KERNEL) {
+            lines.add("  Its CUDA is hand-written, and was not run.");
         }
         udf.reasons().stream().limit(SHOWN_REASONS).forEach(this::add);
         if (udf.reasons().size() > SHOWN_REASONS) {

@@ -39,10 +39,14 @@ final class NodeInput {
         this.whyEmpty = whyEmpty;
     }
 
+    static NodeInput unread(SparkPlan input, String why) {
+        return new NodeInput(input, List.of(), why);
+    }
+
     static NodeInput read(SparkPlan input) {
         Optional<String> obstacle = ExtraRead.obstacle(input);
         if (obstacle.isPresent()) {
-            return new NodeInput(input, List.of(), obstacle.get());
+            return unread(input, obstacle.get());
         }
         try {
             InternalRow[] rows =
@@ -50,8 +54,7 @@ final class NodeInput {
             return new NodeInput(input, List.of(rows), "no row at the start of its input gives it arguments");
         } catch (Exception e) {
             // The message may quote a row.
-            return new NodeInput(
-                    input, List.of(), "reading its input threw " + e.getClass().getName());
+            return unread(input, "reading its input threw " + e.getClass().getName());
         }
     }
 

@@ -2,10 +2,7 @@ package io.warpfuse.spark.explain;
 
 import io.warpfuse.spark.conf.Setting;
 import io.warpfuse.spark.conf.Settings;
-import io.warpfuse.spark.exec.AheadCall;
-import io.warpfuse.spark.exec.WarpfuseEvalExec;
 import io.warpfuse.spark.explain.Explanation.Udf;
-import io.warpfuse.spark.plan.Declined;
 import io.warpfuse.spark.plan.OffloadUdfs;
 import io.warpfuse.spark.plan.PlanPreview;
 import io.warpfuse.spark.shim.Scala;
@@ -38,14 +35,14 @@ public final class QueryExplainer {
 
     private final SparkSession session;
     private final Settings settings;
-    private final UdfExplainer explainer;
+    private final PlanExplainer explainer;
     private final List<Udf> udfs = new ArrayList<>();
     private final Set<String> notes = new LinkedHashSet<>();
 
     private QueryExplainer(SparkSession session, Settings settings, Set<Listing> listings) {
         this.session = session;
         this.settings = settings;
-        this.explainer = new UdfExplainer(settings.math() == Settings.MathMode.EXACT, listings);
+        this.explainer = new PlanExplainer(settings, listings, NodeInput::read);
     }
 
     /** For {@code Warpfuse.explain}. */
@@ -82,10 +79,7 @@ public final class QueryExplainer {
         SparkPlan plan = asTheRuleGetsIt(query);
         PlanPreview preview =
                 PlanPreview.of(plan, settings, session.sessionState().conf());
-        preview.nodes().forEach(this::add);
-        for (Declined declined : preview.declined()) {
-            udfs.add(UdfExplainer.onJvm(declined.name(), Reasons.ofPlan(declined.reason())));
-        }
+        udfs.addAll(explainer.explain(preview));
         if (!preview.nodes().isEmpty() && Trees.exists(plan, LocalTableScanExec.class::isInstance)) {
             notes.add(
                     "Over local rows, Spark's optimizer may call a UDF on the driver, and leave no work for a kernel.");
@@ -110,18 +104,5 @@ public final class QueryExplainer {
             plan = rule.apply(plan);
         }
         return plan;
-    }
-
-    private void add(WarpfuseEvalExec node) {
-        NodeInput input = NodeInput.read(node.children().head());
-        List<AheadCall> calls = Trees.expressions(node).stream()
-                .filter(AheadCall.class::isInstance)
-                .map(AheadCall.class::cast)
-                .toList();
-        for (int next = 0; next < calls.size(); next++) {
-            int index = next;
-            AheadCall call = calls.get(index);
-            udfs.add(explainer.explain(NodeInput.udfOf(call), () -> input.rowsFor(call, index)));
-        }
     }
 }

@@ -36,10 +36,14 @@ final class Reasons {
             new Rule("transcendental", "Set spark.warpfuse.math=fast, or call StrictMath."),
             new Rule("instructions$", "Split it into smaller UDFs."),
             new Rule("MiB of objects", "Capture less, or join with that data as a table."),
+            new Rule(
+                    "reflect\\.",
+                    "Call it directly, not by reflection. Read JSON into a tree or a Map, not into a class of yours."),
             new Rule("^cannot load", "Put the missing class on the class path."),
+            new Rule("^spark.warpfuse.deny", "Take it off that list."),
             new Rule("maxFields", "Select fewer columns, or raise spark.sql.codegen.maxFields."),
             new Rule(
-                    "partitioned or sorted|also calls it|its place in|calls it too",
+                    "partitioning or order|also calls it|its place in|calls it too",
                     "Compute it once, in a column of its own, and use that column."),
             new Rule("input file", "Select the file's name from the _metadata column."),
             new Rule(

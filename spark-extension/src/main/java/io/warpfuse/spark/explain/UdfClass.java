@@ -3,13 +3,12 @@ package io.warpfuse.spark.explain;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.type.TypeFactory;
 import io.warpfuse.compiler.cli.CommandException;
+import io.warpfuse.spark.shim.JavaFunctions;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.api.java.UDF0;
-import org.apache.spark.sql.expressions.SparkUserDefinedFunction;
-import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataType;
 
 /** A user's class that implements one of Spark's {@code UDF0} to {@code UDF22}. */
@@ -55,11 +54,7 @@ record UdfClass(Class<?> type, Class<?> udfInterface) {
         try {
             Constructor<?> constructor = type.getDeclaredConstructor();
             constructor.setAccessible(true);
-            Object udf = functions
-                    .class
-                    .getMethod("udf", udfInterface, DataType.class)
-                    .invoke(null, constructor.newInstance(), resultType);
-            return ((SparkUserDefinedFunction) udf).f();
+            return JavaFunctions.wrap(constructor.newInstance(), udfInterface, resultType);
         } catch (InvocationTargetException e) {
             throw new CommandException("the constructor of " + type.getName() + " threw " + e.getCause());
         } catch (ReflectiveOperationException e) {

@@ -10,29 +10,39 @@ import io.warpfuse.spark.explain.Explanation.Rows;
 import io.warpfuse.spark.explain.Explanation.Sample;
 import io.warpfuse.spark.explain.Explanation.Udf;
 import io.warpfuse.spark.explain.Explanation.Verdict;
+import io.warpfuse.spark.plan.UserFunctions;
 import io.warpfuse.spark.udf.Support;
 import io.warpfuse.spark.udf.UdfAdapter;
+import io.warpfuse.spark.udf.cuda.CudaUdf;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.spark.sql.catalyst.expressions.ScalaUDF;
+import org.jspecify.annotations.Nullable;
 
 /** Takes one UDF as far as an executor would before it needs CUDA: the adapter, the interpreter and the source. */
 record UdfExplainer(boolean exactMath, Set<Listing> listings) {
-    static Udf onJvm(String name, Reason reason) {
-        return new Udf(name, Verdict.JVM, null, List.of(reason), null, null);
+    static Udf onJvm(String name, List<String> definedAt, Reason reason) {
+        return new Udf(name, Verdict.JVM, null, List.of(reason), null, null, definedAt);
     }
 
     /** @param rows asked for only if the UDF's types are supported */
     Udf explain(ScalaUDF udf, Supplier<SampleRows> rows) {
         Support support = UdfAdapter.of(udf);
         if (support instanceof Support.Unsupported unsupported) {
-            return onJvm(udf.name(), Reasons.ofAdapter(unsupported.reason()));
+            return onJvm(udf.name(), definedAt(udf), Reasons.ofAdapter(unsupported.reason()));
+        }
+        UdfAdapter adapter = ((Support.Supported) support).adapter();
+        if (CudaUdf.behind(udf).isPresent()) {
+            // The interpreter cannot run CUDA, so any row does, and none is counted.
+            DryRun run = new DryRun(
+                    adapter.bind(udf.function()), SampleRows.madeUp(udf, "").rows());
+            return build(udf, run, null, List.of());
         }
         SampleRows given = rows.get();
         boolean madeUp = given.origin() == Rows.MADE_UP;
-        DryRun run = new DryRun(((Support.Supported) support).adapter().bind(udf.function()), given.rows());
+        DryRun run = new DryRun(adapter.bind(udf.function()), given.rows());
         Sample sample = new Sample(given.origin(), given.whyMadeUp(), run.tried(), run.promising());
         List<Reason> reasons = new ArrayList<>();
         int inconclusive = 0;
@@ -46,22 +56,32 @@ record UdfExplainer(boolean exactMath, Set<Listing> listings) {
         // An executor gives a kernel up where it leaves more than three rows in four to the JVM.
         if (conclusive == 0 || run.promising() * 4 < conclusive) {
             Verdict verdict = conclusive == 0 ? Verdict.UNDECIDED : Verdict.JVM;
-            return new Udf(udf.name(), verdict, sample, List.copyOf(reasons), null, null);
+            return new Udf(udf.name(), verdict, sample, List.copyOf(reasons), null, null, definedAt(udf));
         }
+        return build(udf, run, sample, List.copyOf(reasons));
+    }
+
+    private Udf build(ScalaUDF udf, DryRun run, @Nullable Sample sample, List<Reason> reasons) {
         try {
             String source = sourceOf(run);
             return new Udf(
                     udf.name(),
                     Verdict.KERNEL,
                     sample,
-                    List.copyOf(reasons),
+                    reasons,
                     listings.contains(Listing.IR) ? run.ir() : null,
-                    listings.contains(Listing.SOURCE) ? source : null);
+                    listings.contains(Listing.SOURCE) ? source : null,
+                    definedAt(udf));
         } catch (UnsupportedCodeException e) {
-            reasons.add(0, Reasons.ofCompiler(String.valueOf(e.getMessage())));
-            Sample none = new Sample(given.origin(), given.whyMadeUp(), run.tried(), 0);
-            return new Udf(udf.name(), Verdict.JVM, none, List.copyOf(reasons), null, null);
+            List<Reason> all = new ArrayList<>(reasons);
+            all.add(0, Reasons.ofCompiler(String.valueOf(e.getMessage())));
+            Sample none = sample == null ? null : new Sample(sample.rows(), sample.whyMadeUp(), sample.tried(), 0);
+            return new Udf(udf.name(), Verdict.JVM, none, List.copyOf(all), null, null, definedAt(udf));
         }
+    }
+
+    private static List<String> definedAt(ScalaUDF udf) {
+        return SourceLines.of(UserFunctions.of(udf));
     }
 
     private String sourceOf(DryRun run) {

@@ -1,7 +1,9 @@
 package io.warpfuse.spark.plan;
 
 import io.warpfuse.spark.exec.AheadCall;
+import io.warpfuse.spark.executor.InnerResult;
 import io.warpfuse.spark.shim.Trees;
+import io.warpfuse.spark.udf.HiveFunction;
 import io.warpfuse.spark.udf.UdfAdapter;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -38,6 +40,13 @@ final class CallTable {
         }
         entries.add(new Entry(udf, adapter, arguments, new LinkedHashSet<>(guards)));
         return entries.size() - 1;
+    }
+
+    boolean usesHiveResult(Expression argument) {
+        return Trees.exists(
+                argument,
+                node -> node instanceof InnerResult inner
+                        && HiveFunction.behind(entries.get(inner.call()).udf()).isPresent());
     }
 
     List<UdfAdapter> adapters() {

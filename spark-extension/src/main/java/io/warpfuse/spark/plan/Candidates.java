@@ -3,6 +3,7 @@ package io.warpfuse.spark.plan;
 import io.warpfuse.compiler.abi.ColumnType;
 import io.warpfuse.spark.columnar.ValueKind;
 import io.warpfuse.spark.shim.Trees;
+import io.warpfuse.spark.udf.HiveFunction;
 import io.warpfuse.spark.udf.Support;
 import io.warpfuse.spark.udf.UdfAdapter;
 import java.util.IdentityHashMap;
@@ -16,8 +17,16 @@ import org.apache.spark.sql.types.DataType;
 final class Candidates {
     private final IdentityHashMap<Object, String> excludedFunctions = new IdentityHashMap<>();
     private final IdentityHashMap<Object, String> reasons = new IdentityHashMap<>();
+    private final DenyList denyList;
+
+    Candidates(DenyList denyList) {
+        this.denyList = denyList;
+    }
 
     Optional<UdfAdapter> adapterFor(ScalaUDF udf) {
+        if (denyList.reason(udf).isPresent()) {
+            return Optional.empty();
+        }
         if (UserFunctions.of(udf).stream().anyMatch(this::isExcluded)) {
             return Optional.empty();
         }
@@ -36,7 +45,7 @@ final class Candidates {
 
     /** Notes why one use of a UDF is not rewritten. */
     void decline(ScalaUDF udf, String reason) {
-        reasons.putIfAbsent(udf.function(), reason);
+        reasons.putIfAbsent(identity(udf), reason);
     }
 
     /** Keeps every use of the function in the stage on the JVM. Returns false if that was so already. */
@@ -49,11 +58,16 @@ final class Candidates {
     }
 
     Optional<String> reason(ScalaUDF udf) {
-        return Optional.ofNullable(reasons.get(udf.function()))
+        return denyList.reason(udf)
+                .or(() -> Optional.ofNullable(reasons.get(identity(udf))))
                 .or(() -> UserFunctions.of(udf).stream()
                         .filter(this::isExcluded)
                         .findFirst()
                         .map(excludedFunctions::get));
+    }
+
+    private static Object identity(ScalaUDF udf) {
+        return HiveFunction.behind(udf).<Object>map(HiveFunction::udfClass).orElse(udf.function());
     }
 
     private static boolean canMoveValues(ScalaUDF udf, UdfAdapter adapter) {

@@ -1,8 +1,10 @@
 package io.warpfuse.spark.plan;
 
+import io.warpfuse.spark.exec.HiveResult;
 import io.warpfuse.spark.exec.KernelResult;
 import io.warpfuse.spark.executor.InnerResult;
 import io.warpfuse.spark.shim.Trees;
+import io.warpfuse.spark.udf.HiveFunction;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -12,7 +14,9 @@ import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import scala.Option;
 
 /** Expresses columns in terms of our node's input, through the projections between it and their users. */
 final class Definitions {
@@ -46,6 +50,9 @@ final class Definitions {
             return Optional.ofNullable(byId.get(attribute.exprId()));
         } else if (expression instanceof KernelResult inner) {
             return Optional.of(new InnerResult(inner.call(), inner.dataType(), inner.nullable()));
+        } else if (expression instanceof HiveResult inner) {
+            return Optional.of(new GetStructField(
+                    new InnerResult(inner.call(), inner.marked(), false), HiveFunction.VALUE, Option.empty()));
         }
         List<Expression> children = new ArrayList<>();
         for (Expression child : Trees.children(expression)) {

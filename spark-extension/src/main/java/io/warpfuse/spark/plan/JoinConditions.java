@@ -7,7 +7,6 @@ import org.apache.spark.sql.catalyst.expressions.EquivalentExpressions;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.catalyst.expressions.ScalaUDF;
 import org.apache.spark.sql.catalyst.plans.InnerLike;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -33,7 +32,7 @@ record JoinConditions(Codegen codegen) {
         }
         Expression condition = join.condition().get();
         // A fused join evaluates its condition as written; any other shares subexpressions first.
-        if (!Trees.exists(condition, ScalaUDF.class::isInstance)
+        if (!Trees.exists(condition, UserFunctions::isUdf)
                 || (!codegen.fuses(node) && hasCommonSubexpressions(condition))) {
             return Optional.empty();
         }

@@ -6,12 +6,13 @@ import io.warpfuse.spark.conf.UnknownKeys;
 import io.warpfuse.spark.executor.ExecutorRuntime;
 import io.warpfuse.spark.shim.Scala;
 import io.warpfuse.spark.shim.Trees;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.expressions.ScalaUDF;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.exchange.Exchange;
@@ -41,7 +42,7 @@ public final class OffloadUdfs extends Rule<SparkPlan> {
         Settings settings = Settings.of(values);
         try {
             return worthRewriting(plan, settings)
-                    ? rewriteStage(plan, settings, new Codegen(conf), Declined::log)
+                    ? eachStage(plan, stage -> rewriteUnlessFutile(stage, settings, new Codegen(conf)))
                     : plan;
         } catch (Exception | LinkageError | AssertionError | StackOverflowError e) {
             runtime.warnOnce("Warpfuse could not rewrite a plan, and leaves it as it is", e);
@@ -51,11 +52,13 @@ public final class OffloadUdfs extends Rule<SparkPlan> {
 
     private boolean worthRewriting(SparkPlan plan, Settings settings) {
         if (!settings.enabled()
+                || settings.dryRun()
                 || Trees.exists(
                         plan, node -> LOW_LATENCY_SCANS.contains(node.getClass().getSimpleName()))) {
             return false;
         }
-        return settings.offload() == Settings.Offload.ALWAYS || mayHaveDevice(settings.device());
+        return settings.offload() == Settings.Offload.ALWAYS
+                || (!Prospects.isTiny(plan) && mayHaveDevice(settings.device()));
     }
 
     private boolean mayHaveDevice(DeviceSettings device) {
@@ -66,26 +69,43 @@ public final class OffloadUdfs extends Rule<SparkPlan> {
             return false;
         }
         // In local mode the driver is the executor, and can look.
-        return !application.isLocal() || runtime.hasDevice(device);
+        return !application.isLocal() || runtime.mayHaveDevice(device);
     }
 
+    private SparkPlan rewriteUnlessFutile(SparkPlan stage, Settings settings, Codegen codegen) {
+        boolean always = settings.offload() == Settings.Offload.ALWAYS;
+        List<Declined> trivial = always ? List.of() : Prospects.trivial(new Stage(stage));
+        if (!trivial.isEmpty()) {
+            trivial.forEach(Declined::log);
+            return stage;
+        }
+        SparkPlan rewritten = new StageRewriter(new Stage(stage), settings, codegen, Declined::log).rewrite();
+        if (always) {
+            return rewritten;
+        }
+        List<Declined> futile = Prospects.futile(
+                rewritten,
+                ExecutorRuntime.get().application(session.sparkContext()).verdicts());
+        futile.forEach(Declined::log);
+        return futile.isEmpty() ? rewritten : stage;
+    }
+
+    /** Whatever executors have said. */
     static SparkPlan rewriteStage(SparkPlan root, Settings settings, Codegen codegen, Consumer<Declined> listener) {
-        return new StageRewriter(
-                        new Stage(rewriteEarlierStages(root, settings, codegen, listener)), settings, codegen, listener)
-                .rewrite();
+        return eachStage(root, stage -> new StageRewriter(new Stage(stage), settings, codegen, listener).rewrite());
     }
 
-    private static SparkPlan rewriteEarlierStages(
-            SparkPlan node, Settings settings, Codegen codegen, Consumer<Declined> listener) {
+    private static SparkPlan eachStage(SparkPlan root, UnaryOperator<SparkPlan> rewrite) {
+        return rewrite.apply(earlierStages(root, rewrite));
+    }
+
+    private static SparkPlan earlierStages(SparkPlan node, UnaryOperator<SparkPlan> rewrite) {
         return Trees.mapChildren(
-                node,
-                child -> child instanceof Exchange
-                        ? rewriteStage(child, settings, codegen, listener)
-                        : rewriteEarlierStages(child, settings, codegen, listener));
+                node, child -> child instanceof Exchange ? eachStage(child, rewrite) : earlierStages(child, rewrite));
     }
 
     private static boolean hasUdf(SparkPlan node) {
         return TypedOperators.isTyped(node)
-                || Trees.expressions(node).stream().anyMatch(each -> Trees.exists(each, ScalaUDF.class::isInstance));
+                || Trees.expressions(node).stream().anyMatch(each -> Trees.exists(each, UserFunctions::isUdf));
     }
 }

@@ -41,15 +41,17 @@ public record PlanPreview(List<WarpfuseEvalExec> nodes, List<Declined> declined)
     }
 
     private void addPartitionFilter(Expression filter) {
-        if (filter instanceof ScalaUDF udf) {
-            declined.add(new Declined(udf.name(), "Spark calls it on the driver, to choose partitions"));
-        }
+        UserFunctions.asUdf(filter)
+                .ifPresent(
+                        udf -> declined.add(new Declined(udf, "Spark calls it on the driver, to choose partitions")));
         Trees.children(filter).forEach(this::addPartitionFilter);
     }
 
     private void addOtherKinds(Stage stage) {
         for (Expression node : stage.evaluatedNodes()) {
-            if (node instanceof UserDefinedExpression other && !(node instanceof ScalaUDF)) {
+            if (node instanceof UserDefinedExpression other
+                    && !(node instanceof ScalaUDF)
+                    && !UserFunctions.isUdf(node)) {
                 String kind = node.getClass().getSimpleName();
                 declined.add(new Declined(other.name(), "a " + kind + " is not a kind of UDF that Warpfuse compiles"));
             }

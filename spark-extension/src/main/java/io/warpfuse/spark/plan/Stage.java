@@ -1,9 +1,14 @@
 package io.warpfuse.spark.plan;
 
+import io.warpfuse.spark.exec.HiveResult;
 import io.warpfuse.spark.exec.KernelResult;
+import io.warpfuse.spark.exec.KeyColumn;
+import io.warpfuse.spark.exec.KeyResult;
+import io.warpfuse.spark.exec.ShuffleKey;
 import io.warpfuse.spark.exec.WarpfuseEvalExec;
 import io.warpfuse.spark.shim.Scala;
 import io.warpfuse.spark.shim.Trees;
+import io.warpfuse.spark.udf.HiveFunction;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -13,8 +18,10 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.ScalaUDF;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.optimizer.BuildLeft$;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.exchange.Exchange;
+import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
 
 /** The operators that run in one task: those from a root, which may be an exchange, down to the next exchanges. */
 record Stage(SparkPlan root) {
@@ -42,9 +49,7 @@ record Stage(SparkPlan root) {
         List<Use> uses = new ArrayList<>();
         for (SparkPlan operator : operators()) {
             for (Expression node : evaluatedBy(operator)) {
-                if (node instanceof ScalaUDF udf) {
-                    uses.add(new Use(udf, operator));
-                }
+                UserFunctions.asUdf(node).ifPresent(udf -> uses.add(new Use(udf, operator)));
             }
         }
         return uses;
@@ -54,11 +59,19 @@ record Stage(SparkPlan root) {
     List<Object> functionsCalledUnnoticed() {
         Set<Object> plain = Collections.newSetFromMap(new IdentityHashMap<>());
         List<Object> rewritten = new ArrayList<>();
-        for (Expression node : evaluatedNodes()) {
+        for (Expression node : operators().stream()
+                .flatMap(operator -> evaluatedInTask(operator).stream())
+                .toList()) {
             if (node instanceof KernelResult result) {
                 rewritten.addAll(UserFunctions.of(result.udf()));
-            } else if (node instanceof ScalaUDF udf) {
-                plain.addAll(UserFunctions.of(udf));
+            } else if (node instanceof KeyResult result) {
+                rewritten.addAll(UserFunctions.of(result.udf()));
+            } else if (node instanceof ShuffleKey key) {
+                rewritten.addAll(UserFunctions.of(key));
+            } else if (node instanceof HiveResult result) {
+                rewritten.add(result.function().udfClass());
+            } else if (UserFunctions.isUdf(node)) {
+                plain.addAll(UserFunctions.of(UserFunctions.asUdf(node).orElseThrow()));
             } else if (node instanceof Literal literal) {
                 // A typed filter holds its function as a literal, and a typed map as a field.
                 plain.add(literal.value());
@@ -68,12 +81,46 @@ record Stage(SparkPlan root) {
         return rewritten.stream().filter(plain::contains).toList();
     }
 
+    /** The rewritten Hive UDFs of which two uses call one object, though each kernel would take it for its own. */
+    @SuppressWarnings("ReferenceEquality") // Equal uses are still two.
+    List<Object> functionsSharingState() {
+        List<HiveFunction> uses = evaluatedNodes().stream()
+                .filter(HiveResult.class::isInstance)
+                .map(node -> ((HiveResult) node).function())
+                .toList();
+        return uses.stream()
+                .filter(use -> uses.stream().anyMatch(other -> other != use && other.sharesUdfWith(use)))
+                .<Object>map(HiveFunction::udfClass)
+                .toList();
+    }
+
+    /** The UDFs of key columns for which no node was placed. */
+    List<ScalaUDF> uncomputedKeys() {
+        return evaluatedNodes().stream()
+                .filter(node -> node instanceof KeyColumn column && !column.isComputed())
+                .map(column -> (ScalaUDF) column.children().head())
+                .toList();
+    }
+
+    /** It is the driver that evaluates a broadcast side's keys. */
+    private static List<Expression> evaluatedInTask(SparkPlan operator) {
+        if (!(operator instanceof BroadcastHashJoinExec join)) {
+            return evaluatedBy(operator);
+        }
+        List<Expression> roots =
+                Scala.list(join.buildSide() instanceof BuildLeft$ ? join.rightKeys() : join.leftKeys());
+        roots.addAll(Scala.list(join.condition().iterator()));
+        return withDescendants(roots);
+    }
+
     /** A scan only lists the filters above it, and a merging aggregate the inputs of the one below. */
     private static List<Expression> evaluatedBy(SparkPlan operator) {
-        List<Expression> nodes = new ArrayList<>();
-        if (!operator.children().isEmpty() && !(operator instanceof WarpfuseEvalExec)) {
-            nodes.addAll(Trees.expressions(operator));
-        }
+        boolean evaluates = !operator.children().isEmpty() && !(operator instanceof WarpfuseEvalExec);
+        return withDescendants(evaluates ? Trees.expressions(operator) : List.of());
+    }
+
+    private static List<Expression> withDescendants(List<Expression> roots) {
+        List<Expression> nodes = new ArrayList<>(roots);
         for (int index = 0; index < nodes.size(); index++) {
             if (!(nodes.get(index) instanceof AggregateExpression function) || Chain.readsInputRows(function)) {
                 nodes.addAll(Trees.children(nodes.get(index)));

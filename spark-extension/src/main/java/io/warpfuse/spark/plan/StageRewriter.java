@@ -2,7 +2,6 @@ package io.warpfuse.spark.plan;
 
 import io.warpfuse.spark.conf.Settings;
 import io.warpfuse.spark.exec.TypedCall;
-import io.warpfuse.spark.shim.Scala;
 import io.warpfuse.spark.shim.Trees;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,13 +22,14 @@ final class StageRewriter {
     private final Settings settings;
     private final Codegen codegen;
     private final Consumer<Declined> listener;
-    private final Candidates candidates = new Candidates();
+    private final Candidates candidates;
 
     StageRewriter(Stage stage, Settings settings, Codegen codegen, Consumer<Declined> listener) {
         this.stage = stage;
         this.settings = settings;
         this.codegen = codegen;
         this.listener = listener;
+        this.candidates = new Candidates(new DenyList(settings.denied()));
     }
 
     /** Tries again without each function that turns out to be used where it cannot be rewritten. */
@@ -37,13 +37,24 @@ final class StageRewriter {
         if (stage.plainUses().isEmpty() && stage.operators().stream().noneMatch(TypedOperators::isTyped)) {
             return stage.root();
         }
-        stage.operators().forEach(this::excludeLayoutFunctions);
+
         while (true) {
-            SparkPlan root = new TypedOperators(stage, codegen, candidates).lower();
+            SparkPlan root = new KeyedOperators(codegen, candidates)
+                    .lower(new TypedOperators(stage, codegen, candidates).lower());
             Stage rewritten = new Stage(root instanceof Exchange ? rewriteChildren(root) : rewriteFrom(root));
             boolean excludedMore = excludePlainTypedCalls(rewritten);
+            for (ScalaUDF udf : rewritten.uncomputedKeys()) {
+                String reason = candidates.reason(udf).orElse("it is not rewritten at its place in a key");
+                for (Object function : UserFunctions.of(udf)) {
+                    excludedMore |= candidates.exclude(function, reason);
+                }
+            }
             for (Object function : rewritten.functionsCalledUnnoticed()) {
                 excludedMore |= candidates.exclude(function, "the stage also calls it where it cannot be rewritten");
+            }
+            for (Object function : rewritten.functionsSharingState()) {
+                excludedMore |= candidates.exclude(
+                        function, "the stage also calls it elsewhere, on the same GenericUDF object");
             }
             if (!excludedMore) {
                 rewritten.plainUses().stream().map(this::whyOnJvm).distinct().forEach(listener);
@@ -68,23 +79,11 @@ final class StageRewriter {
 
     private Declined whyOnJvm(Stage.Use use) {
         return new Declined(
-                use.udf().name(),
+                use.udf(),
                 candidates
                         .reason(use.udf())
                         .orElse("it is not rewritten at its place in "
                                 + use.operator().nodeName()));
-    }
-
-    /** Spark has already relied on matching these expressions, and matches them again after our rule. */
-    private void excludeLayoutFunctions(SparkPlan operator) {
-        List<Expression> layout = Scala.list(operator.outputOrdering());
-        if (operator.outputPartitioning() instanceof Expression partitioning) {
-            layout.add(partitioning);
-        }
-        for (ScalaUDF udf : udfsIn(layout)) {
-            UserFunctions.of(udf)
-                    .forEach(function -> candidates.exclude(function, "rows are partitioned or sorted by it"));
-        }
     }
 
     private SparkPlan rewriteChildren(SparkPlan node) {
@@ -173,9 +172,7 @@ final class StageRewriter {
     private static List<ScalaUDF> udfsIn(List<Expression> expressions) {
         List<ScalaUDF> udfs = new ArrayList<>();
         for (Expression expression : expressions) {
-            if (expression instanceof ScalaUDF udf) {
-                udfs.add(udf);
-            }
+            UserFunctions.asUdf(expression).ifPresent(udfs::add);
             udfs.addAll(udfsIn(Trees.children(expression)));
         }
         return udfs;

@@ -1,35 +1,42 @@
 package io.warpfuse.spark.plan;
 
 import io.warpfuse.spark.exec.ObjectSteps;
-import java.lang.reflect.Field;
+import io.warpfuse.spark.exec.ShuffleKey;
+import io.warpfuse.spark.shim.JavaFunctions;
+import io.warpfuse.spark.udf.HiveFunction;
+import io.warpfuse.spark.udf.cuda.CudaUdf;
 import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.ScalaUDF;
 
-/** Finds the user's own objects behind a UDF node, by whose identity two uses share their state. */
-final class UserFunctions {
+/** Finds UDF nodes, and the user's own objects behind them, by whose identity two uses share their state. */
+public final class UserFunctions {
     private UserFunctions() {}
 
-    static List<Object> of(ScalaUDF udf) {
-        Object function = udf.function();
-        return function instanceof ObjectSteps steps ? steps.userFunctions() : List.of(unwrap(function));
+    /** Whether it is a call that has not been rewritten. */
+    static boolean isUdf(Expression node) {
+        return (node instanceof ScalaUDF && !(node instanceof ShuffleKey)) || HiveFunction.isCall(node);
     }
 
-    /** Spark wraps a Java UDF in a new lambda of its own each time that it is registered. */
-    private static Object unwrap(Object function) {
-        Class<?> type = function.getClass();
-        if (!type.isSynthetic() || !type.getName().startsWith("org.apache.spark.sql.")) {
-            return function;
+    /** The node itself, or one that stands for a Hive UDF. */
+    static Optional<ScalaUDF> asUdf(Expression node) {
+        return node instanceof ScalaUDF udf && isUdf(node) ? Optional.of(udf) : HiveFunction.standingFor(node);
+    }
+
+    public static List<Object> of(ScalaUDF udf) {
+        Object function = udf.function();
+        Optional<HiveFunction> hive = HiveFunction.behind(udf);
+        if (hive.isPresent()) {
+            return List.of(hive.get().udfClass());
         }
-        try {
-            for (Field captured : type.getDeclaredFields()) {
-                if (captured.getType().getPackageName().equals("org.apache.spark.sql.api.java")) {
-                    captured.setAccessible(true);
-                    return captured.get(function);
-                }
-            }
-            return function;
-        } catch (IllegalAccessException e) {
-            throw new IllegalStateException("cannot look into " + type.getName(), e);
-        }
+        return function instanceof ObjectSteps steps
+                ? steps.userFunctions()
+                : List.of(CudaUdf.twinOr(JavaFunctions.unwrap(function)));
+    }
+
+    /** Spark makes a Hive UDF's objects itself, so {@link #of} gives its class for them all. */
+    public static Class<?> classOf(Object function) {
+        return function instanceof Class<?> type ? type : function.getClass();
     }
 }

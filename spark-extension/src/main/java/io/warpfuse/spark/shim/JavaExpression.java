@@ -3,9 +3,7 @@ package io.warpfuse.spark.shim;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.json4s.JValue;
-import scala.Tuple2;
-import scala.collection.immutable.IndexedSeq;
+import scala.collection.IndexedSeq;
 import scala.collection.immutable.Seq;
 
 /** Gives an expression written in Java what Scala gives a case class, and keeps Scala's collections out of it. */
@@ -24,15 +22,22 @@ public abstract class JavaExpression extends Expression implements Serializable 
         return Scala.seq(inputs());
     }
 
-    @Override
+    /** Scala 2.13 calls this overload, and 2.12 the next. */
+    @SuppressWarnings("MissingOverride")
+    public final Expression withNewChildrenInternal(scala.collection.immutable.IndexedSeq<Expression> children) {
+        return withNewChildrenInternal((IndexedSeq<Expression>) children);
+    }
+
+    @SuppressWarnings("MissingOverride")
     public final Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
         return withInputs(Scala.list(children));
     }
 
     /** Spark finds the fields by Scala reflection, which fails for a Java class. */
     @Override
-    public final scala.collection.immutable.List<Tuple2<String, JValue>> jsonFields() {
-        return Scala.<Tuple2<String, JValue>>seq(List.of()).toList();
+    @SuppressWarnings({"rawtypes", "unchecked"}) // The elements' class differs between versions.
+    public final scala.collection.immutable.List jsonFields() {
+        return Scala.seq(List.of()).toList();
     }
 
     @Override

@@ -2,7 +2,7 @@ package io.warpfuse.spark.shim;
 
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.ScalaUDF;
-import scala.collection.immutable.IndexedSeq;
+import scala.collection.IndexedSeq;
 
 /** A UDF node with an evaluation of its own, which Spark's copies of it keep. */
 public abstract class JavaUdf extends ScalaUDF {
@@ -22,9 +22,15 @@ public abstract class JavaUdf extends ScalaUDF {
 
     protected abstract JavaUdf withSignature(ScalaUDF signature);
 
-    @Override
+    /** Scala 2.13 calls this overload, and 2.12 the next. */
+    @SuppressWarnings("MissingOverride")
+    public final ScalaUDF withNewChildrenInternal(scala.collection.immutable.IndexedSeq<Expression> children) {
+        return withNewChildrenInternal((IndexedSeq<Expression>) children);
+    }
+
+    @SuppressWarnings("MissingOverride")
     public final ScalaUDF withNewChildrenInternal(IndexedSeq<Expression> children) {
-        return withSignature(super.withNewChildrenInternal(children));
+        return withSignature(super.withNewChildrenInternal(children.toVector()));
     }
 
     @Override

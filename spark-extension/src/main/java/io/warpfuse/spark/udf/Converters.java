@@ -7,6 +7,7 @@ import io.warpfuse.spark.udf.Decoding.IfNull;
 import io.warpfuse.spark.udf.Decoding.Part;
 import io.warpfuse.spark.udf.Decoding.Slot;
 import io.warpfuse.spark.udf.runtime.Arguments;
+import io.warpfuse.spark.udf.runtime.ArraySeqs;
 import io.warpfuse.spark.udf.runtime.Results;
 import io.warpfuse.spark.udf.runtime.Times;
 import java.util.stream.IntStream;
@@ -52,7 +53,7 @@ final class Converters {
         } else if (type instanceof DecimalType decimal) {
             return Helpers.decodeDecimal(decimal);
         } else if (type instanceof ArrayType array) {
-            return decode(Arguments.class, "seq", elements(Part.ARRAY, array.elementType(), javaTime));
+            return decode(ArraySeqs.class, "untyped", elements(Part.ARRAY, array.elementType(), javaTime));
         } else if (type instanceof MapType map) {
             Decoding keys = elements(Part.KEYS, map.keyType(), javaTime);
             return decode(Arguments.class, "map", keys, elements(Part.VALUES, map.valueType(), javaTime));

@@ -8,6 +8,7 @@ import io.warpfuse.spark.udf.Decoding.IfNull;
 import io.warpfuse.spark.udf.Decoding.Part;
 import io.warpfuse.spark.udf.Decoding.Slot;
 import io.warpfuse.spark.udf.runtime.Arguments;
+import io.warpfuse.spark.udf.runtime.ArraySeqs;
 import io.warpfuse.spark.udf.runtime.Decimals;
 import io.warpfuse.spark.udf.runtime.Times;
 import java.lang.invoke.MethodType;
@@ -252,12 +253,12 @@ final class Deserializers {
 
     private static Decoding collection(MapObjects loop, Expression path) {
         Class<?> type = loop.customCollectionCls().get();
-        boolean mutable = scala.collection.mutable.ArraySeq.class.isAssignableFrom(type);
-        if (mutable || scala.collection.immutable.ArraySeq.class.isAssignableFrom(type)) {
+        String maker = ArraySeqs.maker(type);
+        if (maker != null) {
             Class<?> component =
                     EncoderTrees.externalClass(loop.lambdaFunction().dataType());
             Decoding array = elements(loop, path, loop.lambdaFunction().nullable() ? boxed(component) : component);
-            return decode(Arguments.class, mutable ? "mutableArraySeq" : "immutableArraySeq", array);
+            return decode(ArraySeqs.class, maker, array);
         }
         Decoding elements = elements(loop, path, Object.class);
         if (scala.collection.Seq.class.isAssignableFrom(type) || scala.collection.Set.class.isAssignableFrom(type)) {

@@ -1,12 +1,19 @@
 package io.warpfuse.spark.udf;
 
+import io.warpfuse.compiler.abi.HandWritten;
+import io.warpfuse.compiler.abi.KeepsScratch;
 import io.warpfuse.compiler.abi.Row;
 import io.warpfuse.compiler.abi.RowFunction;
 import io.warpfuse.spark.udf.Code.Value;
+import io.warpfuse.spark.udf.cuda.CudaSource;
+import io.warpfuse.spark.udf.runtime.HiveTarget;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.types.StructType;
+import org.objectweb.asm.AnnotationVisitor;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -24,12 +31,18 @@ final class Glue {
     private static final Type TYPE = Type.getObjectType(NAME.replace('.', '/'));
     private static final Type SCHEMA = Type.getType(StructType.class);
 
+    /** A constant holds 65,535 bytes, and a character takes up to three. */
+    private static final int CONSTANT_CHARACTERS = 20_000;
+
     private final List<StructType> schemas = new ArrayList<>();
     private final Type function;
     private final byte[] bytes;
 
     Glue(Signature signature) {
-        function = Type.getObjectType("scala/Function" + signature.arguments().size());
+        HiveInvocation hive = signature.hive();
+        function = hive != null
+                ? Type.getType(HiveTarget.class)
+                : Type.getObjectType("scala/Function" + signature.arguments().size());
         ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_FRAMES) {
             // Where two classes meet, the code treats the value as an Object, so no class needs loading.
             @Override
@@ -43,7 +56,14 @@ final class Glue {
                 TYPE.getInternalName(),
                 null,
                 Code.OBJECT.getInternalName(),
-                new String[] {Type.getInternalName(RowFunction.class)});
+                new String[] {Type.getInternalName(hive != null ? KeepsScratch.class : RowFunction.class)});
+        if (hive != null) {
+            // The compiler tells functions apart by their class files, and nothing else here need name the UDF.
+            writer.visitSource(hive.udfClass(), null);
+        }
+        if (signature.cuda() != null) {
+            markHandWritten(writer, signature.cuda());
+        }
         writeApply(writer, signature);
         writeConstructor(writer);
         writer.visitEnd();
@@ -58,24 +78,45 @@ final class Glue {
         return List.copyOf(schemas);
     }
 
+    private static void markHandWritten(ClassWriter writer, CudaSource cuda) {
+        AnnotationVisitor mark = writer.visitAnnotation(Type.getDescriptor(HandWritten.class), true);
+        mark.visit("allocates", cuda.allocates());
+        mark.visit("approximates", cuda.approximates());
+        AnnotationVisitor parts = mark.visitArray("source");
+        String text = cuda.text();
+        for (int start = 0; start < text.length(); start += CONSTANT_CHARACTERS) {
+            parts.visit(null, text.substring(start, Math.min(text.length(), start + CONSTANT_CHARACTERS)));
+        }
+        parts.visitEnd();
+        mark.visitEnd();
+    }
+
     private void writeApply(ClassWriter writer, Signature signature) {
         GeneratorAdapter method = begin(writer, "apply", Type.getType(Row.class));
         Code code = new Code(method);
-        int arity = signature.arguments().size();
-        List<Value> operands = new ArrayList<>(List.of(code.field(TYPE, "function", function)));
-        for (int column = 0; column < arity; column++) {
-            ArgumentEmitter emitter = new ArgumentEmitter(code, column, schema -> schemaField(code, schema));
-            operands.add(emitter.emit(signature.arguments().get(column)));
-        }
-        Type[] parameters = Collections.nCopies(arity, Code.OBJECT).toArray(Type[]::new);
+        Value target = code.field(TYPE, "function", function);
+        Supplier<List<Value>> arguments =
+                () -> IntStream.range(0, signature.arguments().size())
+                        .mapToObj(column -> new ArgumentEmitter(code, column, schema -> schemaField(code, schema))
+                                .emit(signature.arguments().get(column)))
+                        .toList();
+        HiveInvocation hive = signature.hive();
+        Value result = hive != null ? hive.emit(code, target, arguments) : apply(code, target, arguments.get());
+        new ResultEmitter(code).emit(signature.result(), result);
+        method.returnValue();
+        method.endMethod();
+    }
+
+    private Value apply(Code code, Value target, List<Value> arguments) {
+        List<Value> operands = new ArrayList<>(List.of(target));
+        operands.addAll(arguments);
+        Type[] parameters = Collections.nCopies(arguments.size(), Code.OBJECT).toArray(Type[]::new);
         Member apply = new Member(
                 Member.Kind.INTERFACE,
                 function.getInternalName(),
                 "apply",
                 Type.getMethodDescriptor(Code.OBJECT, parameters));
-        new ResultEmitter(code).emit(signature.result(), code.call(apply, operands));
-        method.returnValue();
-        method.endMethod();
+        return code.call(apply, operands);
     }
 
     private Value schemaField(Code code, StructType schema) {

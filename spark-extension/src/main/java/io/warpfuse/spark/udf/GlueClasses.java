@@ -3,6 +3,7 @@ package io.warpfuse.spark.udf;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.warpfuse.compiler.abi.RowFunction;
+import java.lang.reflect.Proxy;
 import java.util.Objects;
 import org.apache.spark.sql.types.StructType;
 
@@ -10,21 +11,25 @@ import org.apache.spark.sql.types.StructType;
  * The glue classes of this JVM, by context class loader and signature. The compiler keys its profiles by class, so
  * every task must get the same one.
  *
- * <p>A class refers to its loader, which would keep a weak key alive. Classes are therefore held softly: those of a
- * closed session go once they have been unused for a while.
+ * <p>A class refers to its loader, which would keep a weak key alive. So they are kept with a class that the context
+ * loader defines, and go when it does.
  */
 final class GlueClasses {
     private static final int SIGNATURES_PER_LOADER = 1024;
 
-    private static final Cache<ClassLoader, Cache<Signature, GlueLoader>> LOADERS =
-            Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
+    private static final ClassValue<Cache<Signature, GlueLoader>> LOADERS = new ClassValue<>() {
+        @Override
+        protected Cache<Signature, GlueLoader> computeValue(Class<?> anchor) {
+            return newCache();
+        }
+    };
 
     private GlueClasses() {}
 
     static RowFunction instantiate(Signature signature, Object function) {
         ClassLoader user = Objects.requireNonNullElse(
                 Thread.currentThread().getContextClassLoader(), GlueClasses.class.getClassLoader());
-        GlueLoader loader = LOADERS.get(user, unused -> newCache()).get(signature, unused -> define(user, signature));
+        GlueLoader loader = LOADERS.get(anchorIn(user)).get(signature, unused -> define(user, signature));
         try {
             return (RowFunction) loader.glueClass()
                     .getConstructor(Object.class, StructType[].class)
@@ -32,6 +37,12 @@ final class GlueClasses {
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("cannot bind " + function.getClass().getName(), e);
         }
+    }
+
+    /** The JDK defines one proxy class in a loader for each list of interfaces. */
+    private static Class<?> anchorIn(ClassLoader loader) {
+        return Proxy.newProxyInstance(loader, new Class<?>[] {Runnable.class}, (proxy, method, arguments) -> proxy)
+                .getClass();
     }
 
     private static Cache<Signature, GlueLoader> newCache() {

@@ -1,6 +1,8 @@
 package io.warpfuse.spark.udf;
 
 import io.warpfuse.spark.udf.runtime.Arguments;
+import io.warpfuse.spark.udf.runtime.ArraySeqs;
+import io.warpfuse.spark.udf.runtime.CatalystValues;
 import io.warpfuse.spark.udf.runtime.Decimals;
 import io.warpfuse.spark.udf.runtime.Layout;
 import io.warpfuse.spark.udf.runtime.Output;
@@ -15,6 +17,8 @@ import org.apache.spark.sql.types.DecimalType;
 final class Helpers {
     static final List<Class<?>> CLASSES = List.of(
             Arguments.class,
+            ArraySeqs.class,
+            CatalystValues.class,
             Decimals.class,
             Layout.class,
             Output.class,

@@ -14,6 +14,7 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.encoders.ExpressionEncoder;
+import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.CheckOverflow;
 import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
@@ -62,6 +63,8 @@ final class Serializers {
     private static Encoding value(Expression writer, Expression root, DataType type) {
         if (writer instanceof AssertNotNull assertion) {
             return value(assertion.child(), root, type).requiredUnless(false);
+        } else if (writer instanceof Alias alias) {
+            return value(alias.child(), root, type);
         } else if (writer instanceof StaticInvoke call && call.arguments().size() == 1) {
             return steps(call.arguments().head(), root, staticCall(call, type));
         } else if (writer instanceof CheckOverflow check

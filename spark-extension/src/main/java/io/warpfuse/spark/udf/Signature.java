@@ -3,6 +3,8 @@ package io.warpfuse.spark.udf;
 import io.warpfuse.compiler.abi.ColumnType;
 import io.warpfuse.spark.shim.Scala;
 import io.warpfuse.spark.udf.Decoding.Slot;
+import io.warpfuse.spark.udf.cuda.CudaSource;
+import io.warpfuse.spark.udf.cuda.CudaUdf;
 import java.io.Serializable;
 import java.math.MathContext;
 import java.util.ArrayList;
@@ -20,9 +22,21 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
-/** The plan for all of a UDF's conversions. It chooses between encoders and converters as {@code ScalaUDF} does. */
-record Signature(List<ColumnType> argumentTypes, List<Slot> arguments, Encoding result) implements Serializable {
+/**
+ * The plan for all of a UDF's conversions. It chooses between encoders and converters as {@code ScalaUDF} does.
+ *
+ * @param cuda what a kernel runs in place of the function and its conversions; null for an ordinary UDF
+ * @param hive null unless it is a Hive UDF
+ */
+record Signature(
+        List<ColumnType> argumentTypes,
+        List<Slot> arguments,
+        Encoding result,
+        @Nullable CudaSource cuda,
+        @Nullable HiveInvocation hive)
+        implements Serializable {
     /** Keeps the glue well inside the JVM's limit on the size of a method. */
     private static final int MAX_VALUES = 400;
 
@@ -42,12 +56,29 @@ record Signature(List<ColumnType> argumentTypes, List<Slot> arguments, Encoding 
             types.add(in(place, () -> Storage.of(child.dataType())).columnType());
             arguments.add(in(place, () -> argument(udf, index, child)));
         }
-        return new Signature(List.copyOf(types), List.copyOf(arguments), in("result", () -> result(udf)));
+        Encoding result = in("result", () -> result(udf));
+        HiveInvocation hive = HiveFunction.behind(udf).map(HiveFunction::plan).orElse(null);
+        return new Signature(List.copyOf(types), List.copyOf(arguments), result, cuda(udf), hive);
+    }
+
+    private static @Nullable CudaSource cuda(ScalaUDF udf) {
+        List<DataType> types =
+                Scala.list(udf.children()).stream().map(Expression::dataType).toList();
+        try {
+            return CudaUdf.behind(udf)
+                    .map(definition -> definition.sourceFor(types, udf.dataType(), udf.nullable()))
+                    .orElse(null);
+        } catch (IllegalArgumentException e) {
+            throw new UnsupportedConversion(String.valueOf(e.getMessage()));
+        }
     }
 
     private static Slot argument(ScalaUDF udf, int index, Expression child) {
         SQLConf conf = SQLConf.get();
         DataType type = child.dataType();
+        if (HiveFunction.behind(udf).isPresent()) {
+            return HiveConversions.argument(type);
+        }
         if (udf.inputEncoders().isEmpty() || udf.inputEncoders().apply(index).isEmpty()) {
             return Converters.argument(type, conf.datetimeJava8ApiEnabled());
         }
@@ -80,6 +111,9 @@ record Signature(List<ColumnType> argumentTypes, List<Slot> arguments, Encoding 
 
     private static Encoding result(ScalaUDF udf) {
         DataType type = udf.dataType();
+        if (HiveFunction.behind(udf).isPresent()) {
+            return HiveConversions.result((StructType) type);
+        }
         Storage storage = Storage.of(type);
         if (Storage.isPrimitive(type) && !udf.nullable()) {
             // Spark's generated code casts such a result and converts nothing.

@@ -43,7 +43,7 @@ public final class TypedEncoders {
         Expression root = root(struct);
         ExpressionEncoder<?> standIn = ExpressionEncoder.apply(new StructType().add("any", DataTypes.LongType));
         Expression orNull = new If(new IsNull(root), Literal.create(null, struct.dataType()), struct);
-        ExpressionEncoder<?> output = new ExpressionEncoder<>(standIn.encoder(), orNull, standIn.objDeserializer());
+        ExpressionEncoder<?> output = StandIns.with(standIn, orNull, standIn.objDeserializer());
         ExpressionEncoder<?> input = input(argument, wholeRow, deserializer);
         return udf(function, "map", struct.dataType(), argument, input, Option.apply(output));
     }
@@ -52,7 +52,7 @@ public final class TypedEncoders {
         ExpressionEncoder<?> standIn = wholeRow
                 ? ExpressionEncoder.apply((StructType) argument.dataType())
                 : package$.MODULE$.encoderFor(Encoders.STRING());
-        return new ExpressionEncoder<>(standIn.encoder(), standIn.objSerializer(), deserializer);
+        return StandIns.with(standIn, standIn.objSerializer(), deserializer);
     }
 
     private static Expression root(Expression writer) {

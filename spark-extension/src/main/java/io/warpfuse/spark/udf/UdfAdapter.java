@@ -45,7 +45,7 @@ public final class UdfAdapter implements Serializable {
      * @param function the task's own {@code ScalaUDF.function()}
      */
     public RowFunction bind(Object function) {
-        return GlueClasses.instantiate(signature, function);
+        return GlueClasses.instantiate(signature, FunctionShell.contentOf(function));
     }
 
     @Override

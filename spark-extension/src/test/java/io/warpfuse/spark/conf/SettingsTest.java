@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.warpfuse.bridge.device.DeviceOptions;
 import io.warpfuse.spark.Queries;
 import io.warpfuse.spark.TestUdfs;
-import io.warpfuse.spark.shim.SparkVersions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -62,14 +61,8 @@ class SettingsTest {
     }
 
     @Test
-    void onlyCheckedSparkLinesAreKnown() {
-        assertThat(List.of(SparkVersions.running(), "4.3.1-vendor-2")).allMatch(SparkVersions::isKnown);
-        assertThat(List.of("3.5.1", "4.30.0", "5.0.0")).noneMatch(SparkVersions::isKnown);
-    }
-
-    @Test
     void theDocsHoldTheGeneratedTable() throws IOException {
-        Path page = Path.of(System.getProperty("warpfuse.root"), "docs", "spark.md");
+        Path page = Path.of(System.getProperty("warpfuse.root"), "docs", "settings.md");
         assertThat(Files.readString(page)).contains("\n" + Setting.markdownTable() + "\n");
     }
 }

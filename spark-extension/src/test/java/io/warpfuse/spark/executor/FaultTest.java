@@ -8,6 +8,7 @@ import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.expr;
 import static org.apache.spark.sql.functions.udf;
 import static org.apache.spark.sql.types.DataTypes.IntegerType;
+import static org.apache.spark.sql.types.DataTypes.StringType;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
@@ -105,6 +106,12 @@ class FaultTest {
                 "spark.warpfuse.backend", "auto",
                 "spark.warpfuse.cuda.device", "1000",
                 "spark.warpfuse.offload", "auto");
-        compare(auto, session -> session.range(100).select(triple("id"))).assertUntouched();
+        // Neither tiny nor trivial, either of which would be left alone anyway.
+        compare(
+                        auto,
+                        session -> session.range(20_000)
+                                .select(udf((UDF1<Long, String>) Long::toHexString, StringType)
+                                        .apply(col("id"))))
+                .assertUntouched();
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.warpfuse.spark.conf.DeviceSettings;
 import io.warpfuse.spark.conf.Settings;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.spark.resource.ResourceInformation;
@@ -25,9 +26,22 @@ class GpuChoiceTest {
     }
 
     @Test
-    void doesNotGuessAtAnotherKindOfAddress() {
-        assertThatThrownBy(() -> GpuChoice.forTask(settings, assigned("MIG-8a1f")))
-                .hasMessage("Spark assigned the GPU 'MIG-8a1f', which is not an ordinal");
+    void aNumberCountsAmongTheVisibleGpus() {
+        assertThat(GpuChoice.ordinal("1", "1,2", List::of)).isEqualTo(1);
+    }
+
+    @Test
+    void findsAUuid() {
+        assertThat(GpuChoice.ordinal("GPU-b", "2,3", () -> List.of("GPU-a", "GPU-b")))
+                .isEqualTo(1);
+        assertThat(GpuChoice.ordinal("MIG-c", "MIG-c", () -> List.of("GPU-a"))).isZero();
+    }
+
+    @Test
+    void doesNotGuessAtAnotherAddress() {
+        assertThatThrownBy(() -> GpuChoice.ordinal("MIG-c", "", () -> List.of("GPU-a")))
+                .hasMessage("Spark assigned the GPU 'MIG-c', which is neither an ordinal nor the UUID of a GPU that"
+                        + " this executor sees");
     }
 
     @Test

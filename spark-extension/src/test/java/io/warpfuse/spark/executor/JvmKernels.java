@@ -7,7 +7,6 @@ import io.warpfuse.bridge.device.Device;
 import io.warpfuse.bridge.device.DeviceOptions;
 import io.warpfuse.bridge.device.Devices;
 import io.warpfuse.bridge.run.BatchEvaluator;
-import io.warpfuse.compiler.abi.ColumnType;
 import io.warpfuse.compiler.abi.RowFunction;
 import io.warpfuse.compiler.abi.RowStatus;
 import io.warpfuse.spark.conf.DeviceSettings;
@@ -80,9 +79,9 @@ public final class JvmKernels implements Engine {
     }
 
     @Override
-    public BatchEvaluator open(RowFunction function, ColumnType result, String udfName, Settings settings) {
+    public BatchEvaluator open(CallSpec call, Settings settings) {
         OPEN.incrementAndGet();
-        return new Evaluator(function, udfName);
+        return new Evaluator(call.adapter().bind(call.function()), call.name());
     }
 
     private static final class Evaluator implements BatchEvaluator {

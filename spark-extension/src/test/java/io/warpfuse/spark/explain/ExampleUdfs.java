@@ -5,6 +5,7 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.api.java.UDF11;
 import org.apache.spark.sql.api.java.UDF2;
 import scala.collection.Seq;
 
@@ -16,6 +17,13 @@ final class ExampleUdfs {
         @Override
         public Double call(Double x, Double y) {
             return Math.sqrt(x * x + y * y) + Math.sin(x);
+        }
+    }
+
+    static final class Eleven implements UDF11<Long, Long, Long, Long, Long, Long, Long, Long, Long, Long, Long, Long> {
+        @Override
+        public Long call(Long a, Long b, Long c, Long d, Long e, Long f, Long g, Long h, Long i, Long j, Long k) {
+            return a + b + c + d + e + f + g + h + i + j + k;
         }
     }
 

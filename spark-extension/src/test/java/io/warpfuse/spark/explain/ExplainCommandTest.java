@@ -52,7 +52,14 @@ class ExplainCommandTest {
     @Test
     void typesComeFromTheSignatureAndRowsAreMadeUp() {
         assertThat(explain("Shout").out())
-                .isEqualTo(PREFIX + "Shout: kernel\n  A kernel takes 12 of 12 made-up rows (none were given).\n");
+                .startsWith(PREFIX + "Shout: kernel\n  Defined at " + PREFIX + "Shout.call(ExampleUdfs.java:")
+                .endsWith(")\n  A kernel takes 12 of 12 made-up rows (none were given).\n")
+                .hasLineCount(3);
+    }
+
+    @Test
+    void aClassMayHaveMoreArgumentsThanFunctionsUdfTakes() {
+        assertThat(explain("Eleven").out()).contains(": kernel", "12 of 12");
     }
 
     @Test
@@ -100,7 +107,8 @@ class ExplainCommandTest {
     @Test
     void anInitializerRunsOnlyOnRequest() {
         for (int attempt = 0; attempt < 2; attempt++) {
-            assertThat(explain("UsesHolder").out()).contains("undecided", "For now", "Holder is not initialized yet");
+            assertThat(explain("UsesHolder").out())
+                    .contains("undecided", "For now", "Holder, which is not initialized yet");
         }
         assertThat(explain("UsesHolder", "--initialize").out()).contains(": kernel");
     }

@@ -54,7 +54,25 @@ class ExplainQueryTest {
         Dataset<Row> query = numbers.filter("id < 10").select(call(x -> x * 3, col("id")));
 
         assertThat(only(query))
+                .usingRecursiveComparison()
+                .ignoringFields("definedAt")
                 .isEqualTo(new Udf("UDF", Verdict.KERNEL, new Sample(Rows.INPUT, null, 10, 10), List.of(), null, null));
+    }
+
+    @Test
+    void udfsWithoutNamesAreToldApartByTheirLines() {
+        int line = new Throwable().getStackTrace()[0].getLineNumber();
+        Column first = call(x -> x + 1, col("id"));
+        Column second = call(x -> x + 2, col("id"));
+        Dataset<Row> fromRdd = session.createDataFrame(numbers.toDF().javaRDD(), numbers.schema());
+
+        for (Dataset<?> input : List.of(numbers, fromRdd)) {
+            assertThat(Warpfuse.explain(input.select(first, second)).toString())
+                    .containsSubsequence(
+                            "Defined at " + getClass().getName() + ".lambda$",
+                            "(ExplainQueryTest.java:" + (line + 1) + ")",
+                            "(ExplainQueryTest.java:" + (line + 2) + ")");
+        }
     }
 
     @Test

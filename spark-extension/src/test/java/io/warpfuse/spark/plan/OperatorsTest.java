@@ -59,6 +59,9 @@ class OperatorsTest {
                         "select * from t join u on g(id, v) = 9",
                         "select g(id, (select max(f(k)) from u)) from t where k in (select f(v) from u)",
                         "select f(id) from t union all select g(k, v) from u",
+                        "select id, rank() over (partition by k order by f(id)), lag(f(id)) over (order by id) from t",
+                        "select * from t where exists (select * from u where f(v) > 3 and u.k = t.k)",
+                        "select id, e from t lateral view outer explode(array(f(id), k)) x as e",
                         "select f(r), r from (select bigint(rand(1) * 100) r from t)")
                 .flatMap(query -> Stream.of(Arguments.of(query, "true"), Arguments.of(query, "false")));
     }
@@ -72,9 +75,6 @@ class OperatorsTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "select * from t order by f(id), id",
-                "select * from t distribute by f(id)",
-                "select * from t join u on f(id) = u.k",
                 "select * from t left join u on t.k = u.k and g(id, v) > 50",
                 "select k, f(sum(id)) from t group by k",
                 "select transform(array(id), x -> f(x)) from t",
@@ -127,11 +127,12 @@ class OperatorsTest {
                 .assertRows(400, 0);
     }
 
-    @Test
-    void inAPartitionedWrite(@TempDir Path folder) {
+    @ParameterizedTest
+    @ValueSource(strings = {"true", "false"})
+    void inAPartitionedWrite(String adaptive, @TempDir Path folder) {
         long before = JvmKernels.rowsTried();
-        compare(session -> {
-            sql(session, "select id, f(k) part from t")
+        compare(Map.of(ADAPTIVE, adaptive), session -> {
+            sql(session, "select /*+ repartition(2) */ id, f(k) part from t")
                     .write()
                     .mode("overwrite")
                     .partitionBy("part")

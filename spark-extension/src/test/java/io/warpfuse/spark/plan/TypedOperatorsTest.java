@@ -126,7 +126,7 @@ public class TypedOperatorsTest {
         Outcome thrown = compare(session -> orders(session).map(checked, ORDERS));
         assertThat(thrown.failure()).endsWith("IOException: no order 40");
         Outcome missing = compare(session -> orders(session).map(toNull, ORDERS));
-        assertThat(missing.failure()).contains("NOT_NULL_ASSERT_VIOLATION");
+        assertThat(missing.failure()).containsIgnoringCase("null value appeared in non-nullable field");
         assertThat(thrown.nodes()).hasSameSizeAs(missing.nodes()).hasSize(1);
     }
 

@@ -3,6 +3,7 @@ package io.warpfuse.spark.udf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.warpfuse.compiler.abi.RowFunction;
+import io.warpfuse.spark.shim.Scala;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.UnaryOperator;
@@ -25,7 +26,6 @@ import org.apache.spark.sql.types.DataType;
 import scala.Function1;
 import scala.Option;
 import scala.collection.immutable.Seq;
-import scala.jdk.javaapi.CollectionConverters;
 
 /** Runs a UDF of one argument through Spark's generated code, Spark's interpreter and the adapter. */
 final class Comparison {
@@ -69,7 +69,7 @@ final class Comparison {
 
     @SafeVarargs
     static <T> Seq<T> seq(T... items) {
-        return CollectionConverters.asScala(List.of(items)).toList();
+        return Scala.seq(List.of(items));
     }
 
     private static ScalaUDF analyzed(ScalaUDF udf) {

@@ -51,7 +51,7 @@ class ConvertersTest {
                 "float",
                 "double",
                 "string",
-                "string collate utf8_lcase",
+                LineTypes.OTHER_STRING,
                 "binary",
                 "decimal(9,2)",
                 "decimal(18,18)",
@@ -102,6 +102,7 @@ class ConvertersTest {
     }
 
     static Stream<Arguments> results() {
+        Finished overflow = SQLConf.get().ansiEnabled() ? NEITHER : ONLY_SPARK;
         Map<Object, Object> duplicateKeys = new LinkedHashMap<>();
         duplicateKeys.put(new char[] {'k'}, 1);
         duplicateKeys.put("k", 2);
@@ -120,12 +121,12 @@ class ConvertersTest {
                 arguments("decimal(5,2)", new BigDecimal("-1.005"), BOTH),
                 arguments("decimal(5,2)", new BigDecimal("1E+2"), BOTH),
                 arguments("decimal(2,2)", new BigDecimal("0E+7"), BOTH),
-                arguments("decimal(5,2)", new BigDecimal("999.995"), NEITHER),
+                arguments("decimal(5,2)", new BigDecimal("999.995"), overflow),
                 arguments("decimal(38,36)", new BigDecimal("1." + "7".repeat(45)), BOTH),
                 arguments("decimal(38,36)", scala.math.BigDecimal.exact("1." + "7".repeat(45)), BOTH),
                 arguments("decimal(5,2)", BigInteger.TEN, BOTH),
                 arguments("decimal(38,0)", BigInteger.TWO.pow(62), BOTH),
-                arguments("decimal(25,0)", BigInteger.TWO.pow(62), NEITHER),
+                arguments("decimal(25,0)", BigInteger.TWO.pow(62), overflow),
                 arguments("decimal(5,2)", scala.math.BigInt.apply(1), NEITHER),
                 arguments("decimal(5,2)", 1.5, NEITHER),
                 arguments("date", LocalDate.of(1500, 3, 1), BOTH),

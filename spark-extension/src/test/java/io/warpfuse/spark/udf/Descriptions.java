@@ -1,6 +1,7 @@
 package io.warpfuse.spark.udf;
 
 import io.warpfuse.spark.shim.Scala;
+import io.warpfuse.spark.udf.runtime.ArraySeqs;
 import java.lang.reflect.Array;
 import java.util.List;
 import java.util.Map;
@@ -24,10 +25,8 @@ final class Descriptions {
                     .toList();
         } else if (value instanceof Row row) {
             return row.schema().json() + each(Scala.list(row.toSeq()));
-        } else if (value instanceof scala.collection.immutable.ArraySeq<?> seq) {
-            return of(seq.unsafeArray());
-        } else if (value instanceof scala.collection.mutable.ArraySeq<?> seq) {
-            return of(seq.array());
+        } else if (ArraySeqs.maker(value.getClass()) != null) {
+            return of(LineTypes.wrappedArray(value));
         } else if (value instanceof scala.collection.Iterable<?> items) {
             return each(Scala.list(items));
         } else if (value instanceof scala.Product product) {

@@ -5,13 +5,13 @@ import static io.warpfuse.spark.udf.Comparison.Finished.NEITHER;
 import static io.warpfuse.spark.udf.Comparison.seq;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.warpfuse.spark.shim.Scala;
 import java.time.DayOfWeek;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Encoder;
@@ -29,7 +29,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import scala.Option;
 import scala.Tuple2;
-import scala.jdk.javaapi.CollectionConverters;
 import scala.reflect.ClassTag;
 
 /** Typed UDFs. The encoders are those that Scala's reflection derives, put together here without it. */
@@ -118,11 +117,11 @@ class EncodersTest {
                         collection(scala.collection.immutable.Vector.class, STRING),
                         collection(scala.collection.immutable.Set.class, STRING),
                         collection(scala.collection.mutable.ArrayBuffer.class, INT),
-                        collection(scala.collection.mutable.ArraySeq.class, DOUBLE),
-                        collection(scala.collection.immutable.ArraySeq.class, STRING),
+                        collection(LineTypes.MUTABLE_ARRAY_SEQ, DOUBLE),
+                        collection(LineTypes.OTHER_ARRAY_SEQ, STRING),
                         collection(List.class, STRING),
                         collection(LinkedList.class, agnostic(Encoders.INT())),
-                        collection(Set.class, STRING),
+                        collection(LineTypes.OTHER_JAVA_COLLECTION, STRING),
                         map(scala.collection.immutable.Map.class, STRING, option(DOUBLE)),
                         map(scala.collection.mutable.Map.class, INT, pair(order, STRING)),
                         map(Map.class, STRING, agnostic(Encoders.LONG())),
@@ -168,10 +167,7 @@ class EncodersTest {
     void failsWhereTheSerializerDoes() {
         AgnosticEncoder<?> ints = collection(scala.collection.immutable.Seq.class, INT);
         AgnosticEncoder<?> counts = map(Map.class, STRING, INT);
-        assertThat(returning(
-                        ints,
-                        CollectionConverters.asScala(Arrays.asList(1, null)).toList()))
-                .isEqualTo(NEITHER);
+        assertThat(returning(ints, Scala.seq(Arrays.asList(1, null)))).isEqualTo(NEITHER);
         assertThat(returning(ints, seq(1L))).isEqualTo(NEITHER);
         assertThat(returning(counts, Collections.singletonMap(null, 1))).isEqualTo(NEITHER);
         assertThat(returning(pair(INT, STRING), new Tuple2<>(null, "a"))).isEqualTo(NEITHER);
@@ -193,8 +189,11 @@ class EncodersTest {
                 .on(0);
     }
 
+    /** Spark 3.5's {@code Encoders} are expression encoders. */
     private static AgnosticEncoder<?> agnostic(Encoder<?> encoder) {
-        return (AgnosticEncoder<?>) encoder;
+        return encoder instanceof AgnosticEncoder<?> agnostic
+                ? agnostic
+                : JavaTypeInference.encoderFor(encoder.clsTag().runtimeClass());
     }
 
     private static AgnosticEncoder<?> option(AgnosticEncoder<?> value) {

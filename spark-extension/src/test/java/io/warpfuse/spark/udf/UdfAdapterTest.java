@@ -3,8 +3,11 @@ package io.warpfuse.spark.udf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.warpfuse.compiler.abi.ColumnType;
+import io.warpfuse.compiler.abi.RowFunction;
+import io.warpfuse.compiler.api.Specialization;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.ref.WeakReference;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.stream.Collectors;
@@ -37,7 +40,7 @@ class UdfAdapterTest {
         assertThat(adapter.argumentTypes()).containsExactly(ColumnType.BINARY);
         assertThat(adapter.resultType()).isEqualTo(ColumnType.BITS32);
         assertThat(StorageTypes.of(DataType.fromDDL("decimal(18,0)"))).contains(ColumnType.BITS64);
-        assertThat(StorageTypes.of(DataType.fromDDL("array<variant>"))).isEmpty();
+        assertThat(StorageTypes.of(DataType.fromDDL("array<interval>"))).isEmpty();
     }
 
     @Test
@@ -68,9 +71,32 @@ class UdfAdapterTest {
     }
 
     @Test
+    void aSessionsLoaderIsFreedWithItsGlue() {
+        WeakReference<ClassLoader> loader = bindInANewLoader(udf("int", "int"));
+        for (int attempt = 0; attempt < 20 && loader.get() != null; attempt++) System.gc();
+        assertThat(loader.get()).isNull();
+    }
+
+    private static WeakReference<ClassLoader> bindInANewLoader(Comparison udf) {
+        UdfAdapter adapter = udf.adapter();
+        Thread thread = Thread.currentThread();
+        ClassLoader original = thread.getContextClassLoader();
+        ClassLoader session = new ClassLoader(original) {};
+        try {
+            thread.setContextClassLoader(session);
+            RowFunction bound = adapter.bind(udf.udf().function());
+            assertThat(Specialization.of(bound))
+                    .isSameAs(Specialization.of(adapter.bind(udf.udf().function())));
+            return new WeakReference<>(session);
+        } finally {
+            thread.setContextClassLoader(original);
+        }
+    }
+
+    @Test
     void saysWhatIsUnsupportedAndWhere() {
-        assertThat(UdfAdapter.of(udf("array<variant>", "int").udf()))
-                .isEqualTo(new Support.Unsupported("argument 1: the type array<variant> is not supported"));
+        assertThat(UdfAdapter.of(udf("array<interval>", "int").udf()))
+                .isEqualTo(new Support.Unsupported("argument 1: the type array<interval> is not supported"));
         assertThat(UdfAdapter.of(udf("int", "void").udf()))
                 .isEqualTo(new Support.Unsupported("result: the type void is not supported"));
         String wide = IntStream.range(0, 400)

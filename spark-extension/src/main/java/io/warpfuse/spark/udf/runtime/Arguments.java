@@ -7,7 +7,6 @@ import java.util.Map;
 import org.apache.spark.sql.catalyst.expressions.GenericRowWithSchema;
 import org.apache.spark.sql.types.StructType;
 import scala.Tuple2;
-import scala.collection.immutable.ArraySeq;
 import scala.collection.mutable.Builder;
 
 /** Builds the collections that Spark gives a UDF, by the same calls, so that their classes and orders are Spark's. */
@@ -18,22 +17,10 @@ public final class Arguments {
         return new GenericRowWithSchema(values, schema);
     }
 
-    public static Object seq(Object[] elements) {
-        return new ArraySeq.ofRef<>(elements);
-    }
-
-    public static Object immutableArraySeq(Object array) {
-        return ArraySeq.unsafeWrapArray(array);
-    }
-
-    public static Object mutableArraySeq(Object array) {
-        return scala.collection.mutable.ArraySeq.make(array);
-    }
-
     public static Object collect(Builder<Object, ?> builder, Object[] elements) {
         builder.sizeHint(elements.length);
         for (Object element : elements) {
-            builder.addOne(element);
+            builder.$plus$eq(element);
         }
         return builder.result();
     }
@@ -64,7 +51,7 @@ public final class Arguments {
 
     private static Object addEntries(Builder<Tuple2<Object, Object>, ?> builder, Object[] keys, Object[] values) {
         for (int i = 0; i < keys.length; i++) {
-            builder.addOne(new Tuple2<>(keys[i], values[i]));
+            builder.$plus$eq(new Tuple2<>(keys[i], values[i]));
         }
         return builder.result();
     }

@@ -1,4 +1,4 @@
-package io.warpfuse.it.demo;
+package io.warpfuse.it.harness;
 
 import io.warpfuse.compiler.cache.DiskCache;
 import io.warpfuse.compiler.toolchain.CodeFormat;
@@ -8,11 +8,11 @@ import java.nio.file.Path;
 import java.util.Optional;
 import org.apache.commons.io.FilenameUtils;
 
-/** Looks in a job's disk cache, so that the demo claims only what was really built. */
-final class CudaBinaries {
+/** Looks in a job's disk cache, to tell what was really built. */
+public final class CudaBinaries {
     private CudaBinaries() {}
 
-    static long countIn(Path cacheFolder) throws IOException {
+    public static long countIn(Path cacheFolder) throws IOException {
         Optional<DiskCache> cache = DiskCache.open(cacheFolder);
         if (cache.isEmpty()) {
             return 0;

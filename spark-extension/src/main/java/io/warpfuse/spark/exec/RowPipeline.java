@@ -1,0 +1,87 @@
+package io.warpfuse.spark.exec;
+
+import io.warpfuse.spark.executor.NodeSpec;
+import io.warpfuse.spark.shim.Scala;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
+import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
+import org.apache.spark.sql.catalyst.expressions.codegen.GenerateUnsafeProjection;
+import org.apache.spark.sql.catalyst.expressions.codegen.JavaCode;
+import org.apache.spark.sql.types.DataTypes;
+
+/**
+ * The node's part of a whole-stage pipeline over rows. The operators below run in a method of their own, which fills
+ * {@link RowBatches}. Their loops already pause and resume wherever {@code shouldStop()} says so, so that is made to
+ * mean "the batch is full" while they run.
+ */
+final class RowPipeline {
+    private static final String BATCHES = RowBatches.class.getName();
+
+    /** One for a pipeline, since an aggregate can have a node both below and above it. */
+    private static final String FILLING = "warpfuseFilling";
+
+    private final CodegenContext context;
+    private final List<Expression> columns = new ArrayList<>();
+
+    RowPipeline(CodegenContext context, List<Attribute> input) {
+        this.context = context;
+        input.forEach(column -> columns.add(new BoundReference(columns.size(), column.dataType(), column.nullable())));
+    }
+
+    /**
+     * @param below gives the code of the operators below
+     * @param above gives the code of those above, for a row's values
+     * @param limitTest empty, or a condition that ends in {@code &&}
+     */
+    String produce(NodeSpec spec, Supplier<String> below, Function<List<ExprCode>, String> above, String limitTest) {
+        context.addImmutableStateIfNotExists(BATCHES, FILLING, name -> "");
+        context.addNewFunction("shouldStop", """
+                public boolean shouldStop() {
+                  return %1$s == null ? super.shouldStop() : %1$s.isFull();
+                }""".formatted(FILLING), true);
+        String name = context.freshName("produce");
+        String produce = context.addNewFunction(
+                name, "private void " + name + "() throws java.io.IOException {\n" + below.get() + "\n}", false);
+        String reference = context.addReferenceObj("node", spec, NodeSpec.class.getName());
+        String batches = context.addMutableState(
+                BATCHES,
+                "batches",
+                field -> """
+                        %1$s = new %2$s(%3$s, %4$d, new %2$s.Source() {
+                          public void fill() throws java.io.IOException {
+                            %2$s outer = %5$s;
+                            %5$s = %1$s;
+                            try { %6$s(); } finally { %5$s = outer; }
+                          }
+                        });""".formatted(field, BATCHES, reference, columns.size(), FILLING, produce),
+                true,
+                true);
+
+        String row = context.freshName("row");
+        String ticket = context.freshName("ticket");
+        context.INPUT_ROW_$eq(row);
+        context.currentVars_$eq(null);
+        List<ExprCode> values = new ArrayList<>();
+        columns.forEach(column -> values.add(column.genCode(context)));
+        values.add(ExprCode.forNonNullValue(JavaCode.variable(ticket, DataTypes.LongType)));
+        return """
+                while (%s %s.hasNext()) {
+                  UnsafeRow %s = %2$s.next();
+                  long %s = %2$s.ticket();
+                  %s
+                  if (shouldStop()) return;
+                }""".formatted(limitTest, batches, row, ticket, above.apply(values));
+    }
+
+    /** Spark has set the context's variables to the row's values. */
+    String consume() {
+        ExprCode row = GenerateUnsafeProjection.createCode(context, Scala.seq(columns), false);
+        return row.code() + "\n" + FILLING + ".buffer().add(" + row.value() + ");";
+    }
+}

@@ -1,0 +1,112 @@
+package io.warpfuse.spark.executor;
+
+import io.warpfuse.spark.conf.Settings;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses between the JVM and a kernel for each batch of one call in one task, and holds that kernel. */
+final class CallTier {
+    private final NodeSpec node;
+    private final CallSpec spec;
+    private final List<CallState> earlierCalls;
+    private final SharedArguments shared;
+    private final TaskDevice device;
+    private final CallAccount account;
+
+    /** Null under {@code offload=always}. */
+    private final @Nullable Promotion promotion;
+
+    private final @Nullable JvmTimer timer;
+
+    /** Opened with the first batch that wants it, so that an empty partition or a cheap UDF costs nothing. */
+    private @Nullable CallKernel kernel;
+
+    private boolean givenUp;
+
+    CallTier(NodeSpec node, int index, List<CallState> earlierCalls, SharedArguments shared, TaskDevice device) {
+        this.shared = shared;
+        this.node = node;
+        this.spec = node.calls().get(index);
+        this.earlierCalls = earlierCalls;
+        this.device = device;
+        promotion = node.settings().offload() == Settings.Offload.ALWAYS
+                ? null
+                : ExecutorRuntime.get().promotion(node.keys().get(index), node.overheadForARow());
+        Payoff payoff = promotion == null ? null : promotion.payoff();
+        timer = payoff == null ? null : new JvmTimer(payoff);
+        account = new CallAccount(node, index, payoff);
+    }
+
+    CallAccount account() {
+        return account;
+    }
+
+    /** Null if the JVM's time does not matter. */
+    @Nullable
+    JvmTimer timer() {
+        return timer;
+    }
+
+    boolean hasGivenUp() {
+        return givenUp;
+    }
+
+    /** For its own sake. */
+    boolean wantsKernel() {
+        return !givenUp && (promotion == null || promotion.payoff().wantsKernel());
+    }
+
+    boolean isWaiting() {
+        return kernel == null ? promotion != null : kernel.isWaiting();
+    }
+
+    /** Null if this batch is the JVM's after all. Under {@code auto} it never blocks. */
+    @Nullable
+    CallKernel kernel() {
+        if (givenUp) return null;
+        if (kernel == null) {
+            if (promotion != null && device.mayExist() && !promotion.isPrepared(this::prepare)) return null;
+            Optional<Engine> engine = promotion == null || device.mayExist() ? device.engine() : Optional.empty();
+            if (engine.isEmpty()) {
+                giveUp("its executor has no usable GPU");
+                return null;
+            }
+            kernel = new CallKernel(spec, node, earlierCalls, shared, engine.get());
+        }
+        kernel.declined().ifPresent(this::giveUp);
+        return kernel == null || kernel.isWaiting() ? null : kernel;
+    }
+
+    private void prepare() {
+        device.engine().ifPresent(engine -> {
+            engine.open(spec, node.settings()).close();
+            engine.device().openStream().close();
+        });
+    }
+
+    /** The call is the JVM's for the rest of the task. */
+    void giveUp(String reason) {
+        if (!givenUp) account.gaveUp(reason);
+        release();
+    }
+
+    private void release() {
+        CallKernel closing = kernel;
+        kernel = null;
+        givenUp = true;
+        if (closing == null) return;
+        try (closing) {
+            account.bailedOut(closing.bailOuts());
+        } catch (RuntimeException e) {
+            ExecutorRuntime.get().warnOnce("Could not release what UDF " + spec.name() + " held", e);
+        }
+    }
+
+    void close() {
+        if (kernel != null) kernel.declined().ifPresent(this::giveUp);
+        release();
+        if (timer != null) timer.flush();
+        account.report();
+    }
+}

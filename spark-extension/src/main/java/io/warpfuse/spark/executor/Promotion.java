@@ -1,0 +1,40 @@
+package io.warpfuse.spark.executor;
+
+import io.warpfuse.compiler.toolchain.CompileThread;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** What an executor's tasks share about one call under {@code offload=auto}. It holds none of their objects. */
+final class Promotion {
+    private final Payoff payoff;
+    private final AtomicBoolean begun = new AtomicBoolean();
+    private volatile boolean prepared;
+
+    Promotion(Payoff payoff) {
+        this.payoff = payoff;
+    }
+
+    Payoff payoff() {
+        return payoff;
+    }
+
+    /**
+     * Whether the work has been done, which the first caller starts in the background. Opening a device and loading
+     * the compiler take most of a second, and no task should wait for that.
+     */
+    boolean isPrepared(Runnable work) {
+        if (!prepared && begun.compareAndSet(false, true)) {
+            ClassLoader loader = Thread.currentThread().getContextClassLoader();
+            CompileThread.execute(() -> {
+                Thread.currentThread().setContextClassLoader(loader);
+                try {
+                    work.run();
+                } catch (RuntimeException | LinkageError e) {
+                    // The task that tries it again will meet the same, and report it.
+                } finally {
+                    prepared = true;
+                }
+            });
+        }
+        return prepared;
+    }
+}

@@ -1,0 +1,38 @@
+package io.warpfuse.spark.executor;
+
+import io.warpfuse.spark.conf.DeviceSettings;
+import java.util.Optional;
+import org.apache.spark.TaskContext;
+
+/** The device that one task should use. It is opened only when somebody asks for it. */
+final class TaskDevice {
+    private final ExecutorRuntime runtime = ExecutorRuntime.get();
+    private final Optional<DeviceSettings> chosen;
+
+    TaskDevice(DeviceSettings settings) {
+        chosen = choose(settings);
+    }
+
+    private Optional<DeviceSettings> choose(DeviceSettings settings) {
+        try {
+            return Optional.of(GpuChoice.forTask(settings, TaskContext.get().resourcesJMap()));
+        } catch (IllegalArgumentException e) {
+            runtime.warnOnce("Warpfuse leaves UDFs on the JVM: " + e.getMessage());
+            return Optional.empty();
+        }
+    }
+
+    /** Blocks while the device is opened. */
+    Optional<Engine> engine() {
+        return chosen.flatMap(runtime::engine);
+    }
+
+    /** Does not block. */
+    boolean mayExist() {
+        return chosen.filter(runtime::mayHaveDevice).isPresent();
+    }
+
+    boolean isOpen() {
+        return chosen.filter(runtime::hasOpened).isPresent();
+    }
+}

@@ -1,0 +1,47 @@
+package io.warpfuse.spark.explain;
+
+import io.warpfuse.spark.conf.Settings;
+import io.warpfuse.spark.exec.AheadCall;
+import io.warpfuse.spark.exec.WarpfuseEvalExec;
+import io.warpfuse.spark.explain.Explanation.Udf;
+import io.warpfuse.spark.plan.Declined;
+import io.warpfuse.spark.plan.PlanPreview;
+import io.warpfuse.spark.shim.Trees;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.apache.spark.sql.execution.SparkPlan;
+
+/**
+ * Explains the UDFs of one physical plan.
+ *
+ * @param sampler reads the first rows of a node's input
+ */
+record PlanExplainer(Settings settings, Set<Listing> listings, Function<SparkPlan, NodeInput> sampler) {
+    List<Udf> explain(PlanPreview preview) {
+        UdfExplainer explainer = new UdfExplainer(settings.math() == Settings.MathMode.EXACT, listings);
+        List<Udf> udfs = new ArrayList<>();
+        for (WarpfuseEvalExec node : preview.nodes()) {
+            NodeInput input = sampler.apply(node.children().head());
+            List<AheadCall> calls = callsOf(node);
+            for (int next = 0; next < calls.size(); next++) {
+                int index = next;
+                AheadCall call = calls.get(index);
+                udfs.add(explainer.explain(NodeInput.udfOf(call), () -> input.rowsFor(call, index)));
+            }
+        }
+        for (Declined declined : preview.declined()) {
+            udfs.add(UdfExplainer.onJvm(
+                    declined.name(), SourceLines.of(declined.functions()), Reasons.ofPlan(declined.reason())));
+        }
+        return udfs;
+    }
+
+    static List<AheadCall> callsOf(WarpfuseEvalExec node) {
+        return Trees.expressions(node).stream()
+                .filter(AheadCall.class::isInstance)
+                .map(AheadCall.class::cast)
+                .toList();
+    }
+}

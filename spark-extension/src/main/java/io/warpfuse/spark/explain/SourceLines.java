@@ -1,0 +1,55 @@
+package io.warpfuse.spark.explain;
+
+import io.warpfuse.compiler.model.JvmClass;
+import io.warpfuse.compiler.model.JvmMethod;
+import io.warpfuse.compiler.model.UnsupportedCodeException;
+import io.warpfuse.spark.plan.UserFunctions;
+import io.warpfuse.spark.shim.JavaFunctions;
+import java.lang.reflect.Method;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.LineNumberNode;
+
+/** Finds where a user's function was written, since most UDFs have no name but {@code UDF}. */
+final class SourceLines {
+    private static final Set<String> ENTRIES = Set.of("call", "apply", "evaluate");
+
+    private SourceLines() {}
+
+    /** Each one's method and first line, as a stack trace would show them. One whose class file is gone is left out. */
+    static List<String> of(List<Object> functions) {
+        return functions.stream().flatMap(function -> of(function).stream()).toList();
+    }
+
+    private static Optional<String> of(Object function) {
+        try {
+            JvmClass type = JvmClass.of(function.getClass());
+            return JavaFunctions.describeLambda(function)
+                    .map(lambda -> type.resolve(lambda.getImplClass())
+                            .method(lambda.getImplMethodName(), lambda.getImplMethodSignature()))
+                    .or(() -> entryOf(UserFunctions.classOf(function)))
+                    .map(method -> method.describe(firstLine(method)));
+        } catch (UnsupportedCodeException | LinkageError e) {
+            return Optional.empty();
+        }
+    }
+
+    private static Optional<JvmMethod> entryOf(Class<?> type) {
+        return Arrays.stream(type.getMethods())
+                .filter(method -> ENTRIES.contains(method.getName()) && !method.isBridge())
+                .min(Comparator.comparing(Method::toString))
+                .map(method -> JvmClass.of(type).method(method.getName(), Type.getMethodDescriptor(method)));
+    }
+
+    private static int firstLine(JvmMethod method) {
+        return Arrays.stream(method.node().instructions.toArray())
+                .filter(LineNumberNode.class::isInstance)
+                .mapToInt(node -> ((LineNumberNode) node).line)
+                .findFirst()
+                .orElse(0);
+    }
+}

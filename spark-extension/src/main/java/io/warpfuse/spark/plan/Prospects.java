@@ -1,0 +1,102 @@
+package io.warpfuse.spark.plan;
+
+import io.warpfuse.compiler.api.Triviality;
+import io.warpfuse.spark.exec.WarpfuseEvalExec;
+import io.warpfuse.spark.executor.Verdicts;
+import io.warpfuse.spark.shim.Scala;
+import io.warpfuse.spark.shim.Trees;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.ScalaUDF;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.GenerateExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.QueryStageExec;
+import org.apache.spark.sql.execution.exchange.Exchange;
+import org.apache.spark.sql.execution.joins.BaseJoinExec;
+import org.apache.spark.sql.types.BooleanType;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.NumericType;
+
+/** Under {@code offload=auto}: where a rewritten plan would cost something and gain nothing. */
+final class Prospects {
+    /** Some thousands of rows, which the JVM is done with before a kernel could start. */
+    private static final double TINY_BYTES = 128 << 10;
+
+    private Prospects() {}
+
+    static boolean isTiny(SparkPlan plan) {
+        return inputBytes(plan) < TINY_BYTES;
+    }
+
+    /** Infinite where it is not known, or where rows can multiply. */
+    private static double inputBytes(SparkPlan node) {
+        if (node instanceof BaseJoinExec || node instanceof GenerateExec) {
+            return Double.POSITIVE_INFINITY;
+        } else if (node instanceof QueryStageExec stage) {
+            return stage.isMaterialized()
+                    ? stage.getRuntimeStatistics().sizeInBytes().doubleValue()
+                    : Double.POSITIVE_INFINITY;
+        } else if (node.children().nonEmpty()) {
+            return Trees.children(node).stream()
+                    .mapToDouble(Prospects::inputBytes)
+                    .sum();
+        } else if (node.logicalLink().isEmpty()) {
+            return Double.POSITIVE_INFINITY;
+        }
+        List<LogicalPlan> sources = Scala.list(node.logicalLink().get().collectLeaves());
+        return sources.stream()
+                .mapToDouble(source -> source.isStreaming()
+                        ? Double.POSITIVE_INFINITY
+                        : source.stats().sizeInBytes().doubleValue())
+                .sum();
+    }
+
+    /** The stage's UDFs, if each is a few instructions on primitives. Otherwise empty. */
+    static List<Declined> trivial(Stage stage) {
+        List<Declined> calls = new ArrayList<>();
+        for (Stage.Use use : stage.plainUses()) {
+            if (!isTrivial(use.udf())) return List.of();
+            calls.add(new Declined(use.udf(), "it is too cheap to gain from a kernel"));
+        }
+        return stage.operators().stream().anyMatch(TypedOperators::isTyped) ? List.of() : calls;
+    }
+
+    /** Converting any other type can cost more than the function does. */
+    private static boolean isTrivial(ScalaUDF udf) {
+        List<Expression> values = Trees.children((Expression) udf);
+        values.add(udf);
+        for (Expression value : values) {
+            if (!(value.dataType() instanceof NumericType || value.dataType() instanceof BooleanType)
+                    || value.dataType() instanceof DecimalType) {
+                return false;
+            }
+        }
+        return UserFunctions.of(udf).stream().allMatch(Triviality::isTrivial);
+    }
+
+    /** Why each call of a rewritten stage is in vain, if executors have said that of them all. Otherwise empty. */
+    static List<Declined> futile(SparkPlan stage, Verdicts verdicts) {
+        List<Declined> calls = new ArrayList<>();
+        for (WarpfuseEvalExec node : nodesOf(stage, true)) {
+            List<Long> keys = node.keys();
+            for (int index = 0; index < keys.size(); index++) {
+                Optional<String> reason = verdicts.futility(keys.get(index));
+                if (reason.isEmpty()) return List.of();
+                calls.add(new Declined(node.udfNames().get(index), reason.get()));
+            }
+        }
+        return calls;
+    }
+
+    private static List<WarpfuseEvalExec> nodesOf(SparkPlan node, boolean isRoot) {
+        List<WarpfuseEvalExec> nodes = new ArrayList<>();
+        if (node instanceof WarpfuseEvalExec ours) nodes.add(ours);
+        if (isRoot || !(node instanceof Exchange)) {
+            Trees.children(node).forEach(child -> nodes.addAll(nodesOf(child, false)));
+        }
+        return nodes;
+    }
+}

@@ -1,0 +1,69 @@
+package io.warpfuse.spark.plan;
+
+import static io.warpfuse.spark.Queries.compare;
+import static io.warpfuse.spark.TestUdfs.longs;
+import static org.apache.spark.sql.types.DataTypes.LongType;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.warpfuse.spark.Queries;
+import io.warpfuse.spark.Warpfuse;
+import java.util.Map;
+import org.apache.spark.api.java.function.MapFunction;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.api.java.UDF1;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class DenyListTest {
+    private static final String DENY = "spark.warpfuse.deny";
+
+    static final class Half implements UDF1<Long, Long> {
+        private static final long serialVersionUID = 1L;
+
+        @Override
+        public Long call(Long value) {
+            return value / 2;
+        }
+    }
+
+    private static Dataset<Row> query(SparkSession session) {
+        session.udf().register("half", new Half(), LongType);
+        session.udf().register("twice", longs(x -> x * 2));
+        return session.range(10).selectExpr("half(id)", "twice(id)");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            hal,twice2,io.warpfuse.spark.plan.Deny    | 20
+            HALF                                      | 10
+            other , twice,                            | 10
+            io.warpfuse.spark.plan.DenyListTest$Half  | 10
+            io.warpfuse.spark.plan.DenyListTest       | 0
+            """)
+    void listedUdfsStayOnTheJvm(String list, long kernelRows) {
+        compare(Map.of(DENY, list), DenyListTest::query).assertRows(kernelRows, 0);
+    }
+
+    @Test
+    void aTypedFunctionIsDeniedByItsClass() {
+        MapFunction<Long, Long> next = x -> x + 1;
+        compare(Map.of(DENY, getClass().getName()), session -> session.range(10).map(next, Encoders.LONG()))
+                .assertUntouched();
+    }
+
+    @Test
+    void explainNamesTheEntry() {
+        assertThat(Warpfuse.explain(query(Queries.session(Map.of(DENY, "half"))))
+                        .toString())
+                .contains("spark.warpfuse.deny lists half");
+    }
+
+    @Test
+    void aDryRunChangesNoPlan() {
+        compare(Map.of("spark.warpfuse.dryRun", "true"), DenyListTest::query).assertUntouched();
+    }
+}
