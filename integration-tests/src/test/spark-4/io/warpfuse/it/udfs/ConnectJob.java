@@ -1,0 +1,20 @@
+package io.warpfuse.it.udfs;
+
+import java.io.IOException;
+import org.apache.spark.sql.SparkSession;
+
+/** {@link CollatzJob} as a Connect client. Its arguments are the server, its own jar, and a number of rows. */
+public final class ConnectJob {
+    private ConnectJob() {}
+
+    public static void main(String[] arguments) throws IOException {
+        // Each session has its own copy of the classes, on the server and on the executors.
+        for (int session = 0; session < 2; session++) {
+            try (SparkSession spark =
+                    SparkSession.builder().connect().remote(arguments[0]).create()) {
+                spark.addArtifact(arguments[1]);
+                CollatzJob.printChecksum(spark.range(Long.parseLong(arguments[2])));
+            }
+        }
+    }
+}
