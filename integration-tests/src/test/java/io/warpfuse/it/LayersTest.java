@@ -9,7 +9,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class LayersTest {
-    private static final List<String> LAYERS = Stream.of("harness", "udfs", "parity", "submit", "demo", "bench")
+    private static final List<String> LAYERS = Stream.of(
+                    "harness", "udfs", "parity", "submit", "demo", "bench", "faults", "load")
             .map(name -> "io.warpfuse.it." + name + "..")
             .toList();
 

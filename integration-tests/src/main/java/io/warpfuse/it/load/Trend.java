@@ -1,0 +1,34 @@
+package io.warpfuse.it.load;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * One measure in one executor.
+ *
+ * @param peaks the highest value so far, after each quarter of the queries
+ */
+record Trend(Measure measure, long first, List<Long> peaks) {
+    private static final int PARTS = 4;
+
+    static Trend of(Measure measure, List<Timeline.Point> points) {
+        long first = points.get(0).sample().value(measure);
+        long queries = points.get(points.size() - 1).queries();
+        List<Long> peaks = new ArrayList<>();
+        for (int part = 1; part <= PARTS; part++) {
+            long end = queries * part / PARTS;
+            peaks.add(points.stream()
+                    .filter(point -> point.queries() <= end)
+                    .mapToLong(point -> point.sample().value(measure))
+                    .max()
+                    .orElse(first));
+        }
+        return new Trend(measure, first, peaks);
+    }
+
+    /** Steady growth would put a quarter of the whole rise in the last quarter. This allows a tenth. */
+    boolean levelsOff() {
+        long last = peaks.get(PARTS - 1);
+        return last - peaks.get(PARTS - 2) <= Math.max(measure.noise(), (last - first) / 10);
+    }
+}
