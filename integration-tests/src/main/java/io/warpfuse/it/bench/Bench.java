@@ -5,19 +5,25 @@ import io.warpfuse.it.harness.Backend;
 import io.warpfuse.it.harness.Sessions;
 import io.warpfuse.it.harness.TemporaryFolder;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /**
- * Times each workload in plain Spark, with Warpfuse and without its UDF. The table goes to standard output and
- * progress to standard error. The exit status is 1 for a wrong answer and 2 for a bad option.
+ * Times each workload in plain Spark, with Warpfuse and without its UDF. The table goes to standard output and,
+ * with a chart, to a folder; progress goes to standard error. The exit status is 1 for a wrong answer and 2 for a bad option.
  */
 public final class Bench {
     private static final long GPU_ROWS = 64_000_000;
     private static final long HOST_ROWS = 1_000_000;
+
+    private static final int TINY_RUNS_FOR_A_RUN = 20;
+
+    private static final Backend NONE = new Backend(false, "no device");
 
     private Bench() {}
 
@@ -37,10 +43,17 @@ public final class Bench {
             backend = switch (options.backend()) {
                 case "cuda" -> Backend.cuda();
                 case "host" -> Backend.HOST;
+                case "none" -> noBackend();
                 default -> Backend.best();
             };
         } catch (IllegalArgumentException | DeviceException e) {
             System.err.println("warpfuse bench: " + e.getMessage() + " (--help lists the options)");
+            return 2;
+        }
+        try {
+            Files.createDirectories(options.out());
+        } catch (IOException e) {
+            System.err.println("warpfuse bench: cannot make the folder for --out: " + e);
             return 2;
         }
         try (TemporaryFolder work = TemporaryFolder.create()) {
@@ -48,23 +61,43 @@ public final class Bench {
         }
     }
 
-    private static boolean measure(Options options, Backend backend, Path work) {
+    private static Backend noBackend() {
+        try {
+            throw new IllegalArgumentException("--backend none needs a host with no GPU, and this one has "
+                    + Backend.cuda().deviceName() + ": hide it with CUDA_VISIBLE_DEVICES=");
+        } catch (DeviceException absent) {
+            return NONE;
+        }
+    }
+
+    private static boolean measure(Options options, Backend backend, Path work) throws IOException {
         int cores = Runtime.getRuntime().availableProcessors();
         long rows = options.rows().orElse(backend.isGpu() ? GPU_ROWS : HOST_ROWS);
         Map<String, String> settings = backend.settings(work.resolve("cache"));
+        // The default policy would soon see that the host back end does not pay.
+        if (!backend.equals(Backend.HOST)) settings.put("spark.warpfuse.offload", "auto");
+        if (backend.equals(NONE)) settings.remove("spark.warpfuse.backend");
         settings.putAll(options.settings());
         List<Measurement> measurements = new ArrayList<>();
+        PeakMemory memory = new PeakMemory();
+        String title;
         try (Sessions sessions = Sessions.open(cores, work, settings)) {
             for (Workload workload : options.workloads()) {
                 Table table = Table.prepare(
-                        sessions.plain(), workload, rows, cores, options.data().orElse(work));
-                Measurement measurement = Measurement.take(sessions, workload, table, options.runs());
+                        sessions.plain(),
+                        workload,
+                        Math.min(rows, workload.mostRows()),
+                        cores,
+                        options.data().orElse(work));
+                int runs = options.runs() * (workload.isTiny() ? TINY_RUNS_FOR_A_RUN : 1);
+                Measurement measurement = Measurement.take(sessions, workload, table, runs);
+                memory.sample();
                 System.err.println(measurement.tableRow());
                 measurements.add(measurement);
             }
-            System.out.printf(
+            title = String.format(
                     Locale.ROOT,
-                    "%nKernels on %s; Spark %s on %d cores; %,d rows of Snappy Parquet; medians of %d; offload=%s.%n%n",
+                    "Kernels on %s; Spark %s on %d cores; %,d rows of Parquet; medians of %d; offload=%s",
                     backend.deviceName(),
                     sessions.plain().version(),
                     cores,
@@ -72,8 +105,19 @@ public final class Bench {
                     options.runs(),
                     settings.get("spark.warpfuse.offload"));
         }
-        System.out.println(Measurement.HEADER);
-        measurements.forEach(measurement -> System.out.println(measurement.tableRow()));
+        report(title, measurements, memory, options.out());
         return measurements.stream().allMatch(Measurement::agrees);
+    }
+
+    private static void report(String title, List<Measurement> measurements, PeakMemory memory, Path out)
+            throws IOException {
+        String rows = measurements.stream().map(Measurement::tableRow).collect(Collectors.joining("\n"));
+        String table = title + ".\n\n" + Measurement.HEADER + "\n" + rows + "\n\n" + memory.describe() + "\n";
+        System.out.print("\n" + table);
+        Files.writeString(out.resolve("table.md"), table);
+        Files.writeString(
+                out.resolve("chart.svg"),
+                Chart.of(title, measurements.stream().map(Measurement::bars).toList()));
+        System.err.println("The table and a chart are in " + out);
     }
 }

@@ -17,8 +17,8 @@ import org.apache.spark.sql.functions;
 /**
  * One workload's runs.
  *
- * @param sparkFirst the warm-up without the extension
- * @param warpfuseFirst the warm-up with it, which waits for the kernel
+ * @param sparkFirst the first query without the extension
+ * @param warpfuseFirst the first with it, whose caches are empty
  */
 record Measurement(
         String name, Run sparkFirst, Run warpfuseFirst, List<Run> spark, List<Run> warpfuse, List<Run> floor) {
@@ -36,14 +36,16 @@ record Measurement(
         Column builtIn = expr(workload.floor());
 
         Run.of(plain, builtIn);
+        // Warpfuse goes first, so that it is Spark which gains from the JVM having compiled the UDF.
+        Run warpfuseFirst = Run.of(extended, call);
         Measurement result = new Measurement(
                 workload.name(),
                 Run.of(plain, call),
-                Run.of(extended, call),
+                warpfuseFirst,
                 new ArrayList<>(),
                 new ArrayList<>(),
                 new ArrayList<>());
-        result.show("warm-up", result.sparkFirst, result.warpfuseFirst);
+        result.show("first query", result.sparkFirst, result.warpfuseFirst);
         for (int run = 0; run < runs; run++) {
             result.spark.add(Run.of(plain, call));
             result.warpfuse.add(Run.of(extended, call));
@@ -74,7 +76,7 @@ record Measurement(
     String tableRow() {
         return String.format(
                 Locale.ROOT,
-                "| %s | %.2f | %.2f | %.2f | %.2f | %.2f | %s | %.2f | %.2f | %s |",
+                "| %s | %.3f | %.3f | %.3f | %.2f | %.2f | %s | %.3f | %.3f | %s |",
                 name,
                 median(spark),
                 median(warpfuse),
@@ -85,6 +87,10 @@ record Measurement(
                 sparkFirst.seconds(),
                 warpfuseFirst.seconds(),
                 agrees() ? "agree" : "WRONG");
+    }
+
+    Chart.Bars bars() {
+        return new Chart.Bars(name, median(spark), median(warpfuse), median(floor));
     }
 
     /** Rounded down, so that 100% means every row. */

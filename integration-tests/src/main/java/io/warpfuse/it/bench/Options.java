@@ -17,16 +17,18 @@ record Options(
         int runs,
         String backend,
         Optional<Path> data,
+        Path out,
         Map<String, String> settings) {
 
     static String usage() {
         return """
                 Usage: warpfuse bench [options]
-                  --rows N          rows in each table (64000000 on a GPU, 1000000 on the host back end)
+                  --rows N          rows in each table (64000000 on a GPU, else 1000000)
                   --only A,B        some of: %s
                   --runs N          timed runs of each query (3)
-                  --backend NAME    auto, cuda or host (auto)
+                  --backend NAME    auto, cuda, host, or none for default settings on a host with no GPU (auto)
                   --data FOLDER     keep the tables there, and reuse them (a temporary folder)
+                  --out FOLDER      where to write table.md and chart.svg (warpfuse-bench)
                   --conf KEY=VALUE  a Spark setting; may be repeated
                 """.formatted(names());
     }
@@ -37,6 +39,7 @@ record Options(
         int runs = 3;
         String backend = "auto";
         Optional<Path> data = Optional.empty();
+        Path out = Path.of("warpfuse-bench");
         Map<String, String> settings = new LinkedHashMap<>();
         Deque<String> rest = new ArrayDeque<>(List.of(arguments));
         while (!rest.isEmpty()) {
@@ -47,11 +50,12 @@ record Options(
                 case "--runs" -> runs = (int) number(option, value(option, rest), 1000);
                 case "--backend" -> backend = backend(value(option, rest));
                 case "--data" -> data = Optional.of(Path.of(value(option, rest)).toAbsolutePath());
+                case "--out" -> out = Path.of(value(option, rest));
                 case "--conf" -> putSetting(settings, value(option, rest));
                 default -> throw new IllegalArgumentException("unknown option " + option);
             }
         }
-        return new Options(rows, workloads, runs, backend, data, settings);
+        return new Options(rows, workloads, runs, backend, data, out, settings);
     }
 
     private static String value(String option, Deque<String> rest) {
@@ -84,8 +88,8 @@ record Options(
     }
 
     private static String backend(String name) {
-        if (!List.of("auto", "cuda", "host").contains(name)) {
-            throw new IllegalArgumentException("--backend takes auto, cuda or host, not '" + name + "'");
+        if (!List.of("auto", "cuda", "host", "none").contains(name)) {
+            throw new IllegalArgumentException("--backend takes auto, cuda, host or none, not '" + name + "'");
         }
         return name;
     }

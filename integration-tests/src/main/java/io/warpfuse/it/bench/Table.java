@@ -10,8 +10,7 @@ import org.apache.spark.sql.SparkSession;
 record Table(Path folder) {
     /** Writes the table unless an earlier run wrote the same one. */
     static Table prepare(SparkSession spark, Workload workload, long rows, int cores, Path data) {
-        String name = "%s-%d-%d-%08x"
-                .formatted(workload.name(), rows, cores, workload.columns().hashCode());
+        String name = "%08x-%d-%d".formatted(workload.columns().hashCode(), rows, cores);
         Table table = new Table(data.resolve(name));
         if (!Files.exists(table.folder.resolve("_SUCCESS"))) {
             System.err.printf("%s: writing %,d rows%n", workload.name(), rows);

@@ -10,12 +10,14 @@ import io.warpfuse.it.udfs.Everyday;
 import io.warpfuse.it.udfs.EverydayScala;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.api.java.UDF2;
 import org.apache.spark.sql.api.java.UDF4;
 import org.apache.spark.sql.expressions.UserDefinedFunction;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 
 /**
@@ -23,9 +25,25 @@ import org.apache.spark.sql.types.DataTypes;
  *
  * @param floor the cheapest built-in over the same columns, with a result of the same kind
  * @param columns SQL for the UDF's arguments, each with its name
+ * @param mostRows in its table
  */
-record Workload(String name, UserDefinedFunction function, String floor, List<String> columns) {
+record Workload(String name, UserDefinedFunction function, String floor, List<String> columns, long mostRows) {
+    private static final LongAdder CALLS = new LongAdder();
+
+    Workload(String name, UserDefinedFunction function, String floor, List<String> columns) {
+        this(name, function, floor, columns, Long.MAX_VALUE);
+    }
+
+    /** Its times are milliseconds, and need many more runs. */
+    boolean isTiny() {
+        return mostRows < Long.MAX_VALUE;
+    }
+
     static List<Workload> all() {
+        DataType money = DataTypes.createDecimalType(8, 2);
+        List<String> loans = List.of(
+                "cast(" + integer(1, 10_000_000) + " * 0.01 AS decimal(8, 2)) AS price",
+                "1 + " + integer(2, 36) + " AS months");
         return List.of(
                 new Workload(
                         "trivial",
@@ -72,14 +90,28 @@ record Workload(String name, UserDefinedFunction function, String floor, List<St
                         List.of("string(date_add(date'2000-01-01', " + integer(1, 10_000) + ")) AS day")),
                 new Workload(
                         "decimal",
-                        udf(
-                                (UDF2<BigDecimal, Integer, BigDecimal>) Everyday::instalment,
-                                DataTypes.createDecimalType(8, 2)),
+                        udf((UDF2<BigDecimal, Integer, BigDecimal>) Everyday::instalment, money),
                         "if(months > 0, price, null)",
-                        List.of(
-                                "cast(" + integer(1, 10_000_000) + " * 0.01 AS decimal(8, 2)) AS price",
-                                "1 + " + integer(2, 36) + " AS months")),
-                new Workload("collection", EverydayScala.topThreeScores(), "scores", List.of(scores() + " AS scores")));
+                        loans),
+                new Workload("collection", EverydayScala.topThreeScores(), "scores", List.of(scores() + " AS scores")),
+                new Workload(
+                        "always-bails",
+                        udf((UDF2<BigDecimal, Integer, BigDecimal>) Workload::countedInstalment, money),
+                        "if(months > 0, price, null)",
+                        loans),
+                new Workload(
+                        "thousand-rows",
+                        udf((UDF1<String, String>) Everyday::titleCase, DataTypes.StringType),
+                        "text",
+                        List.of(words(1, 5) + " AS text"),
+                        1000));
+    }
+
+    /** Counting is an effect, so no kernel can finish a row. */
+    private static BigDecimal countedInstalment(BigDecimal price, int months) {
+        BigDecimal instalment = Everyday.instalment(price, months);
+        CALLS.increment();
+        return instalment;
     }
 
     private static String logLine() {

@@ -26,7 +26,7 @@ class OptionsTest {
                 "--rows 1e6 | --rows takes a number",
                 "--runs 0 | --runs takes a number",
                 "--only txet | unknown workload 'txet'",
-                "--backend gpu | --backend takes auto, cuda or host",
+                "--backend gpu | --backend takes auto, cuda, host or none",
                 "--conf key | --conf takes KEY=VALUE",
                 "--conf spark.warpfuse.backend=host | use --backend"
             })

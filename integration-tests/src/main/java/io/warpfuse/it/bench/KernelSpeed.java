@@ -1,0 +1,80 @@
+package io.warpfuse.it.bench;
+
+import io.warpfuse.bridge.batch.ArgumentBatch;
+import io.warpfuse.bridge.batch.ResultBatch;
+import io.warpfuse.bridge.device.Device;
+import io.warpfuse.bridge.device.Stream;
+import io.warpfuse.bridge.run.BatchEvaluator;
+import io.warpfuse.bridge.run.EvaluatorOptions;
+import io.warpfuse.bridge.run.KernelEvaluators;
+import io.warpfuse.compiler.abi.Row;
+import io.warpfuse.compiler.abi.RowFunction;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
+import java.nio.file.Path;
+import java.util.Arrays;
+
+/** Times a kernel alone: each launch is waited for, and the copies are left out. */
+final class KernelSpeed {
+    private static final int RUNS = 7;
+
+    private long nanoseconds;
+
+    private KernelSpeed() {}
+
+    /** The median of the runs after the first two, which find the heap's size. Not a number if rows bail out. */
+    static double nanosecondsARow(Device device, KernelSubject subject, int rows, Path cache) {
+        KernelSpeed speed = new KernelSpeed();
+        RowFunction function = subject.function().get();
+        try (ArgumentBatch arguments = subject.batch(device, rows);
+                ResultBatch results = new ResultBatch(device, subject.result());
+                KernelEvaluators evaluators = new KernelEvaluators(speed.timed(device));
+                BatchEvaluator evaluator =
+                        evaluators.open(function, subject.result(), new EvaluatorOptions(subject.name(), false))) {
+            runOnJvm(function, arguments.row(0));
+            KernelStart.programOf(function, arguments, cache);
+            long[] times = new long[2 + RUNS];
+            for (int run = 0; run < times.length; run++) {
+                speed.nanoseconds = 0;
+                results.reset(rows);
+                evaluator.evaluate(arguments, results, 0);
+                times[run] = speed.nanoseconds;
+            }
+            Arrays.sort(times, 2, times.length);
+            boolean finished = evaluator.declined().isEmpty() && results.countBailed(0) <= rows / 100;
+            return finished ? (double) times[2 + RUNS / 2] / rows : Double.NaN;
+        }
+    }
+
+    /** So that its classes are initialized. */
+    private static void runOnJvm(RowFunction function, Row row) {
+        try {
+            function.apply(row);
+        } catch (Exception e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private Device timed(Device device) {
+        return proxy(Device.class, (proxy, method, arguments) -> {
+            Object result = method.invoke(device, arguments);
+            return result instanceof Stream stream ? timed(stream) : result;
+        });
+    }
+
+    private Stream timed(Stream stream) {
+        return proxy(Stream.class, (proxy, method, arguments) -> {
+            if (!method.getName().equals("launch")) return method.invoke(stream, arguments);
+            stream.await();
+            long start = System.nanoTime();
+            Object result = method.invoke(stream, arguments);
+            stream.await();
+            nanoseconds += System.nanoTime() - start;
+            return result;
+        });
+    }
+
+    private static <T> T proxy(Class<T> type, InvocationHandler handler) {
+        return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler));
+    }
+}
