@@ -3,6 +3,7 @@ package io.warpfuse.spark;
 import io.warpfuse.spark.explain.DryRunRule;
 import io.warpfuse.spark.explain.ListenToExecutors;
 import io.warpfuse.spark.plan.OffloadUdfs;
+import io.warpfuse.spark.plan.Preload;
 import io.warpfuse.spark.shim.SparkVersions;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.SparkSessionExtensionsProvider;
@@ -30,6 +31,7 @@ public final class WarpfuseExtension implements SparkSessionExtensionsProvider {
 
         /** Not in the outer class, whose verification would load the rules on any Spark. */
         static void inject(SparkSessionExtensions extensions) {
+            Preload.start();
             extensions.injectColumnar(session -> new BeforeTransitions(new DryRunRule(session)));
             extensions.injectColumnar(session -> new BeforeTransitions(new OffloadUdfs(session)));
             extensions.injectColumnar(session -> new BeforeTransitions(new ListenToExecutors(session)));

@@ -77,7 +77,7 @@ public final class ExecutorRuntime {
                 .toList();
     }
 
-    boolean hasOpened(DeviceSettings settings) {
+    public boolean hasOpened(DeviceSettings settings) {
         return engines.containsKey(settings);
     }
 
