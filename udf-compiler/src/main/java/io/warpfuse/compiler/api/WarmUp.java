@@ -32,7 +32,7 @@ public final class WarmUp {
         Optional<DiskCache> disk = cacheFolder.flatMap(DiskCache::open);
         RowFunction nothing = Row::setNull;
         Specialization.of(nothing, cacheFolder).restore(nothing);
-        if (disk.isPresent() && !disk.get().entries().isEmpty()) return false;
+        if (disk.isPresent() && !disk.get().isEmpty()) return false;
 
         RowFunction example = WarmUp::example;
         Row row = (Row) Proxy.newProxyInstance(

@@ -119,8 +119,7 @@ public final class DiskCache {
     /** Most recently used first. */
     public List<Entry> entries() throws IOException {
         List<Entry> entries = new ArrayList<>();
-        try (DirectoryStream<Path> files = Files.newDirectoryStream(
-                folder, file -> OUR_FILE.matcher(file.getFileName().toString()).matches())) {
+        try (DirectoryStream<Path> files = ourFiles()) {
             for (Path file : files) {
                 describe(file).ifPresent(entries::add);
             }
@@ -129,8 +128,19 @@ public final class DiskCache {
         return entries;
     }
 
+    public boolean isEmpty() throws IOException {
+        try (DirectoryStream<Path> files = ourFiles()) {
+            return !files.iterator().hasNext();
+        }
+    }
+
     public void clear() throws IOException {
         keepNewest(0);
+    }
+
+    private DirectoryStream<Path> ourFiles() throws IOException {
+        return Files.newDirectoryStream(
+                folder, file -> OUR_FILE.matcher(file.getFileName().toString()).matches());
     }
 
     private static void warnOnce(Path folder, String fault) {
