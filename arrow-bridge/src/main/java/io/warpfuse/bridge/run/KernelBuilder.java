@@ -90,14 +90,9 @@ final class KernelBuilder {
             Subject subject, @Nullable CompiledProgram known, Supplier<Sample> rows, boolean rebuild) {
         if (!job.isDone() || ready() != known) return Optional.empty();
         Sample sample = rows.get();
-        ClassLoader loader = Thread.currentThread().getContextClassLoader();
         try {
             job = CompletableFuture.supplyAsync(
-                    () -> {
-                        Thread.currentThread().setContextClassLoader(loader);
-                        return runInTurn(subject, known, sample, rebuild);
-                    },
-                    CompileThread::execute);
+                    () -> runInTurn(subject, known, sample, rebuild), CompileThread::executeWithCallersLoader);
         } catch (RuntimeException | Error e) {
             sample.close();
             throw e;

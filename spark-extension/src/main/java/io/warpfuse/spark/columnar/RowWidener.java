@@ -58,7 +58,7 @@ public final class RowWidener {
     }
 
     /** For a few words, a loop beats a call to copy memory. The length is rounded up. */
-    static void copyWords(Object base, long source, byte[] bytes, long target, int length) {
+    private static void copyWords(Object base, long source, byte[] bytes, long target, int length) {
         for (int offset = 0; offset < length; offset += Long.BYTES) {
             Platform.putLong(bytes, target + offset, Platform.getLong(base, source + offset));
         }

@@ -23,9 +23,7 @@ final class Promotion {
      */
     boolean isPrepared(Runnable work) {
         if (!prepared && begun.compareAndSet(false, true)) {
-            ClassLoader loader = Thread.currentThread().getContextClassLoader();
-            CompileThread.execute(() -> {
-                Thread.currentThread().setContextClassLoader(loader);
+            CompileThread.executeWithCallersLoader(() -> {
                 try {
                     work.run();
                 } catch (RuntimeException | LinkageError e) {

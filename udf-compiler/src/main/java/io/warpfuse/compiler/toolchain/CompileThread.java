@@ -25,6 +25,13 @@ public final class CompileThread extends Thread {
         new CompileThread(work).start();
     }
 
+    /** The same with the caller's context class loader, for work that may load the user's classes. */
+    public static void executeWithCallersLoader(Runnable work) {
+        Thread thread = new CompileThread(work);
+        thread.setContextClassLoader(currentThread().getContextClassLoader());
+        thread.start();
+    }
+
     /** Does work on such a thread, and waits for it. */
     public static <T> T call(Supplier<T> work) {
         return currentThread() instanceof CompileThread
