@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.apache.spark.sql.SparkSession;
 
 /**
  * Times each workload in plain Spark, with Warpfuse and without its UDF. The table goes to standard output and,
@@ -25,13 +26,24 @@ public final class Bench {
 
     private static final Backend NONE = new Backend(false, "no device");
 
-    private Bench() {}
+    private final Options options;
+    private final Backend backend;
+    private final Path work;
+    private final int cores = Runtime.getRuntime().availableProcessors();
+    private final long rows;
 
-    public static void main(String[] arguments) throws IOException {
+    private Bench(Options options, Backend backend, Path work) {
+        this.options = options;
+        this.backend = backend;
+        this.work = work;
+        rows = options.rows().orElse(backend.isGpu() ? GPU_ROWS : HOST_ROWS);
+    }
+
+    public static void main(String[] arguments) throws IOException, InterruptedException {
         System.exit(run(arguments));
     }
 
-    private static int run(String[] arguments) throws IOException {
+    private static int run(String[] arguments) throws IOException, InterruptedException {
         if (List.of(arguments).contains("--help")) {
             System.out.print(Options.usage());
             return 0;
@@ -57,7 +69,8 @@ public final class Bench {
             return 2;
         }
         try (TemporaryFolder work = TemporaryFolder.create()) {
-            return measure(options, backend, work.path()) ? 0 : 1;
+            Bench bench = new Bench(options, backend, work.path());
+            return (options.firstQueries() ? bench.measureFirstQueries() : bench.measure()) ? 0 : 1;
         }
     }
 
@@ -70,43 +83,71 @@ public final class Bench {
         }
     }
 
-    private static boolean measure(Options options, Backend backend, Path work) throws IOException {
-        int cores = Runtime.getRuntime().availableProcessors();
-        long rows = options.rows().orElse(backend.isGpu() ? GPU_ROWS : HOST_ROWS);
-        Map<String, String> settings = backend.settings(work.resolve("cache"));
-        // The default policy would soon see that the host back end does not pay.
-        if (!backend.equals(Backend.HOST)) settings.put("spark.warpfuse.offload", "auto");
-        if (backend.equals(NONE)) settings.remove("spark.warpfuse.backend");
-        settings.putAll(options.settings());
+    private boolean measure() throws IOException {
         List<Measurement> measurements = new ArrayList<>();
         PeakMemory memory = new PeakMemory();
-        String title;
-        try (Sessions sessions = Sessions.open(cores, work, settings)) {
+        try (Sessions sessions = Sessions.open(cores, work, settings(work))) {
             for (Workload workload : options.workloads()) {
-                Table table = Table.prepare(
-                        sessions.plain(),
-                        workload,
-                        Math.min(rows, workload.mostRows()),
-                        cores,
-                        options.data().orElse(work));
                 int runs = options.runs() * (workload.isTiny() ? TINY_RUNS_FOR_A_RUN : 1);
-                Measurement measurement = Measurement.take(sessions, workload, table, runs);
+                Measurement measurement = Measurement.take(sessions, workload, table(sessions.plain(), workload), runs);
                 memory.sample();
                 System.err.println(measurement.tableRow());
                 measurements.add(measurement);
             }
-            title = String.format(
-                    Locale.ROOT,
-                    "Kernels on %s; Spark %s on %d cores; %,d rows of Parquet; medians of %d; offload=%s",
-                    backend.deviceName(),
-                    sessions.plain().version(),
-                    cores,
-                    rows,
-                    options.runs(),
-                    settings.get("spark.warpfuse.offload"));
         }
-        report(title, measurements, memory, options.out());
+        report(title(), measurements, memory, options.out());
         return measurements.stream().allMatch(Measurement::agrees);
+    }
+
+    private boolean measureFirstQueries() throws IOException, InterruptedException {
+        List<Table> tables;
+        try (SparkSession writer = Sessions.single(cores, work, options.settings())) {
+            tables = options.workloads().stream()
+                    .map(workload -> table(writer, workload))
+                    .toList();
+        }
+        StringBuilder text = new StringBuilder(title() + "; each query in a new JVM.\n\n" + FirstQueries.HEADER + "\n");
+        boolean agrees = true;
+        for (int index = 0; index < tables.size(); index++) {
+            FirstQueries queries = FirstQueries.take(
+                    options.workloads().get(index), tables.get(index), this::settings, options.runs());
+            text.append(queries.tableRow()).append('\n');
+            agrees &= queries.agrees();
+        }
+        System.out.print("\n" + text);
+        Files.writeString(options.out().resolve("first-queries.md"), text);
+        System.err.println("The table is in " + options.out());
+        return agrees;
+    }
+
+    private Map<String, String> settings(Path folder) {
+        Map<String, String> settings = backend.settings(folder.resolve("cache"));
+        // The default policy would soon see that the host back end does not pay.
+        if (!backend.equals(Backend.HOST)) settings.put("spark.warpfuse.offload", "auto");
+        if (backend.equals(NONE)) settings.remove("spark.warpfuse.backend");
+        settings.putAll(options.settings());
+        return settings;
+    }
+
+    private Table table(SparkSession spark, Workload workload) {
+        return Table.prepare(
+                spark,
+                workload,
+                Math.min(rows, workload.mostRows()),
+                cores,
+                options.data().orElse(work));
+    }
+
+    private String title() {
+        return String.format(
+                Locale.ROOT,
+                "Kernels on %s; Spark %s on %d cores; %,d rows of Parquet; medians of %d; offload=%s",
+                backend.deviceName(),
+                org.apache.spark.package$.MODULE$.SPARK_VERSION(),
+                cores,
+                rows,
+                options.runs(),
+                settings(work).get("spark.warpfuse.offload"));
     }
 
     private static void report(String title, List<Measurement> measurements, PeakMemory memory, Path out)

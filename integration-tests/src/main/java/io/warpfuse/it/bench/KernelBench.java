@@ -1,20 +1,15 @@
 package io.warpfuse.it.bench;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.warpfuse.bridge.device.Device;
 import io.warpfuse.compiler.toolchain.cuda.Linking;
+import io.warpfuse.it.harness.ChildJvm;
 import io.warpfuse.it.harness.TemporaryFolder;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.Map;
 
 /**
  * Prints what link-time optimization and the disk cache are worth: each UDF's time to a kernel, in a new JVM each
@@ -24,14 +19,11 @@ public final class KernelBench {
     private static final int GPU_ROWS = 262_144;
     private static final int HOST_ROWS = 8192;
 
-    /** A new JVM keeps about this many busy, with its own compilers and collector. */
-    private static final int CORES_FOR_A_JVM = 2;
-
     private record Start(long total, long toolchain) {}
 
     private KernelBench() {}
 
-    public static void main(String[] arguments) throws IOException {
+    public static void main(String[] arguments) throws IOException, InterruptedException {
         List<String> words = List.of(arguments);
         List<KernelSubject> subjects = KernelSubject.all().stream()
                 .filter(subject -> words.size() == 1 || words.contains(subject.name()))
@@ -46,7 +38,8 @@ public final class KernelBench {
         }
     }
 
-    private static void measure(List<KernelSubject> subjects, String backend, Path cache) {
+    private static void measure(List<KernelSubject> subjects, String backend, Path cache)
+            throws IOException, InterruptedException {
         List<Start> empty = starts(subjects, backend, Linking.LINK_TIME, cache);
         List<Start> fromDisk = starts(subjects, backend, Linking.LINK_TIME, cache);
         // The program is on disk by now, and so only the toolchain's part is comparable.
@@ -73,36 +66,17 @@ public final class KernelBench {
         }
     }
 
-    private static List<Start> starts(List<KernelSubject> subjects, String backend, Linking linking, Path cache) {
-        ExecutorService pool =
-                Executors.newFixedThreadPool(Math.max(1, Runtime.getRuntime().availableProcessors() / CORES_FOR_A_JVM));
-        try {
-            List<CompletableFuture<Start>> started = subjects.stream()
-                    .map(subject -> CompletableFuture.supplyAsync(
-                            () -> start(subject.name(), backend, linking.name(), cache.toString()), pool))
-                    .toList();
-            return started.stream().map(CompletableFuture::join).toList();
-        } finally {
-            pool.shutdown();
-        }
-    }
-
-    private static Start start(String... arguments) {
-        List<String> command = new ArrayList<>(
-                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
-        command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), KernelStart.class.getName()));
-        command.addAll(List.of(arguments));
-        try {
-            Process process = new ProcessBuilder(command)
-                    .redirectError(ProcessBuilder.Redirect.INHERIT)
-                    .start();
-            List<String> lines = process.inputReader(UTF_8).lines().toList();
-            if (process.onExit().join().exitValue() != 0) throw new IllegalStateException(arguments[0] + " failed");
+    /** One JVM at a time, since an executor has its host's cores to itself. */
+    private static List<Start> starts(List<KernelSubject> subjects, String backend, Linking linking, Path cache)
+            throws IOException, InterruptedException {
+        List<Start> starts = new ArrayList<>();
+        for (KernelSubject subject : subjects) {
+            List<String> lines = ChildJvm.start(
+                            KernelStart.class, cache, Map.of(), subject.name(), backend, linking.name())
+                    .finish();
             String[] times = lines.get(lines.size() - 1).split(" ", -1);
-            return new Start(Long.parseLong(times[0]), Long.parseLong(times[1]));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            starts.add(new Start(Long.parseLong(times[0]), Long.parseLong(times[1])));
         }
+        return starts;
     }
 }

@@ -25,16 +25,16 @@ final class KernelStart {
 
     private KernelStart() {}
 
-    /** The arguments are a subject's name, the back end, the {@link Linking} and the cache folder. */
+    /** The arguments are the cache folder, a subject's name, the back end and the {@link Linking}. */
     public static void main(String[] arguments) throws Exception {
         KernelSubject subject = KernelSubject.all().stream()
-                .filter(each -> each.name().equals(arguments[0]))
+                .filter(each -> each.name().equals(arguments[1]))
                 .findFirst()
                 .orElseThrow();
-        Path cache = Path.of(arguments[3]);
+        Path cache = Path.of(arguments[0]);
         RowFunction function = subject.function().get();
         WarmUp.start(Optional.of(cache));
-        try (Device device = open(arguments[1], Linking.valueOf(arguments[2]), cache);
+        try (Device device = open(arguments[2], Linking.valueOf(arguments[3]), cache);
                 ArgumentBatch batch = subject.batch(device, ROWS)) {
             for (int row = 0; row < ROWS; row++) function.apply(batch.row(row));
             long start = System.nanoTime();

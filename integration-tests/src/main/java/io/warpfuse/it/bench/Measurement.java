@@ -2,17 +2,14 @@ package io.warpfuse.it.bench;
 
 import static org.apache.spark.sql.functions.expr;
 
-import io.warpfuse.it.harness.RowCounts;
 import io.warpfuse.it.harness.Sessions;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.functions;
 
 /**
  * One workload's runs.
@@ -31,8 +28,7 @@ record Measurement(
     static Measurement take(Sessions sessions, Workload workload, Table table, int runs) {
         Dataset<Row> plain = table.read(sessions.plain());
         Dataset<Row> extended = table.read(sessions.extended());
-        Column call = workload.function()
-                .apply(Arrays.stream(plain.columns()).map(functions::col).toArray(Column[]::new));
+        Column call = workload.callOn(plain);
         Column builtIn = expr(workload.floor());
 
         Run.of(plain, builtIn);
@@ -56,15 +52,7 @@ record Measurement(
     }
 
     private void show(String stage, Run theirs, Run ours) {
-        System.err.printf(
-                Locale.ROOT,
-                "%s: %s: Spark %.2f s, Warpfuse %.2f s, %s from a kernel%s%n",
-                name,
-                stage,
-                theirs.seconds(),
-                ours.seconds(),
-                percent(ours.counts()),
-                ours.agreesWith(theirs) ? "" : "; WRONG: " + ours.answer() + " for " + theirs.answer());
+        System.err.println(name + ": " + stage + ": " + ours.beside(theirs));
     }
 
     boolean agrees() {
@@ -78,28 +66,18 @@ record Measurement(
                 Locale.ROOT,
                 "| %s | %.3f | %.3f | %.3f | %.2f | %.2f | %s | %.3f | %.3f | %s |",
                 name,
-                median(spark),
-                median(warpfuse),
-                median(floor),
-                median(spark) / median(warpfuse),
-                median(warpfuse) / median(floor),
-                percent(warpfuse.stream().map(Run::counts).reduce(RowCounts.NONE, RowCounts::plus)),
+                Run.median(spark),
+                Run.median(warpfuse),
+                Run.median(floor),
+                Run.median(spark) / Run.median(warpfuse),
+                Run.median(warpfuse) / Run.median(floor),
+                Run.fromKernels(warpfuse),
                 sparkFirst.seconds(),
                 warpfuseFirst.seconds(),
                 agrees() ? "agree" : "WRONG");
     }
 
     Chart.Bars bars() {
-        return new Chart.Bars(name, median(spark), median(warpfuse), median(floor));
-    }
-
-    /** Rounded down, so that 100% means every row. */
-    private static String percent(RowCounts counts) {
-        return String.format(Locale.ROOT, "%.1f%%", Math.floor(counts.kernelShare() * 1000) / 10);
-    }
-
-    private static double median(List<Run> runs) {
-        double[] seconds = runs.stream().mapToDouble(Run::seconds).sorted().toArray();
-        return (seconds[(seconds.length - 1) / 2] + seconds[seconds.length / 2]) / 2;
+        return new Chart.Bars(name, Run.median(spark), Run.median(warpfuse), Run.median(floor));
     }
 }

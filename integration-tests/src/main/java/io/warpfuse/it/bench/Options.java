@@ -15,6 +15,7 @@ record Options(
         OptionalLong rows,
         List<Workload> workloads,
         int runs,
+        boolean firstQueries,
         String backend,
         Optional<Path> data,
         Path out,
@@ -26,6 +27,7 @@ record Options(
                   --rows N          rows in each table (64000000 on a GPU, else 1000000)
                   --only A,B        some of: %s
                   --runs N          timed runs of each query (3)
+                  --first-queries   time only first queries, each in a new JVM, and write first-queries.md
                   --backend NAME    auto, cuda, host, or none for default settings on a host with no GPU (auto)
                   --data FOLDER     keep the tables there, and reuse them (a temporary folder)
                   --out FOLDER      where to write table.md and chart.svg (warpfuse-bench)
@@ -37,6 +39,7 @@ record Options(
         OptionalLong rows = OptionalLong.empty();
         List<Workload> workloads = Workload.all();
         int runs = 3;
+        boolean firstQueries = false;
         String backend = "auto";
         Optional<Path> data = Optional.empty();
         Path out = Path.of("warpfuse-bench");
@@ -48,6 +51,7 @@ record Options(
                 case "--rows" -> rows = OptionalLong.of(number(option, value(option, rest), Integer.MAX_VALUE));
                 case "--only" -> workloads = workloads(value(option, rest));
                 case "--runs" -> runs = (int) number(option, value(option, rest), 1000);
+                case "--first-queries" -> firstQueries = true;
                 case "--backend" -> backend = backend(value(option, rest));
                 case "--data" -> data = Optional.of(Path.of(value(option, rest)).toAbsolutePath());
                 case "--out" -> out = Path.of(value(option, rest));
@@ -55,7 +59,7 @@ record Options(
                 default -> throw new IllegalArgumentException("unknown option " + option);
             }
         }
-        return new Options(rows, workloads, runs, backend, data, out, settings);
+        return new Options(rows, workloads, runs, firstQueries, backend, data, out, settings);
     }
 
     private static String value(String option, Deque<String> rest) {
@@ -75,9 +79,7 @@ record Options(
 
     private static List<Workload> workloads(String names) {
         return List.of(names.split(",", -1)).stream()
-                .map(name -> Workload.all().stream()
-                        .filter(workload -> workload.name().equals(name))
-                        .findFirst()
+                .map(name -> Workload.named(name)
                         .orElseThrow(() ->
                                 new IllegalArgumentException("unknown workload '" + name + "'; there are " + names())))
                 .toList();

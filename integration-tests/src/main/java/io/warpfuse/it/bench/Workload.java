@@ -9,14 +9,20 @@ import static org.apache.spark.sql.functions.udf;
 import io.warpfuse.it.udfs.Everyday;
 import io.warpfuse.it.udfs.EverydayScala;
 import java.math.BigDecimal;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.api.java.UDF2;
 import org.apache.spark.sql.api.java.UDF4;
 import org.apache.spark.sql.expressions.UserDefinedFunction;
+import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 
@@ -37,6 +43,14 @@ record Workload(String name, UserDefinedFunction function, String floor, List<St
     /** Its times are milliseconds, and need many more runs. */
     boolean isTiny() {
         return mostRows < Long.MAX_VALUE;
+    }
+
+    Column callOn(Dataset<Row> table) {
+        return function.apply(Arrays.stream(table.columns()).map(functions::col).toArray(Column[]::new));
+    }
+
+    static Optional<Workload> named(String name) {
+        return all().stream().filter(workload -> workload.name.equals(name)).findFirst();
     }
 
     static List<Workload> all() {

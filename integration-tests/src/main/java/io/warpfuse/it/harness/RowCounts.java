@@ -1,12 +1,13 @@
 package io.warpfuse.it.harness;
 
+import java.io.Serializable;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import scala.collection.Iterator;
 
 /** Who computed the values of a query's UDFs, by the SQL metrics of Warpfuse's nodes. */
-public record RowCounts(long kernel, long jvm) {
+public record RowCounts(long kernel, long jvm) implements Serializable {
     public static final RowCounts NONE = new RowCounts(0, 0);
 
     /** For a plan that has run. */

@@ -8,12 +8,17 @@ import org.apache.spark.sql.SparkSessionExtensionsProvider;
 /** Two sessions on one local Spark context, which differ only in that the second has the extension. */
 public record Sessions(SparkSession plain, SparkSession extended) implements AutoCloseable {
     public static Sessions open(int cores, Path workFolder, Map<String, String> settings) {
-        SparkSession plain = builder(cores, workFolder, settings).getOrCreate();
+        SparkSession plain = single(cores, workFolder, settings);
         SparkSession.clearActiveSession();
         SparkSession.clearDefaultSession();
         return new Sessions(
                 plain,
                 builder(cores, workFolder, settings).withExtensions(extension()).getOrCreate());
+    }
+
+    /** It has the extension only if the settings name it. */
+    public static SparkSession single(int cores, Path workFolder, Map<String, String> settings) {
+        return builder(cores, workFolder, settings).getOrCreate();
     }
 
     private static SparkSession.Builder builder(int cores, Path workFolder, Map<String, String> settings) {

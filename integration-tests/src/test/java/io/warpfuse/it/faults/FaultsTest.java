@@ -3,6 +3,7 @@ package io.warpfuse.it.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.warpfuse.it.harness.ChildJvm;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -7,6 +7,7 @@ import io.warpfuse.compiler.cache.DiskCache;
 import io.warpfuse.compiler.toolchain.Code;
 import io.warpfuse.compiler.toolchain.Digest;
 import io.warpfuse.compiler.toolchain.Output;
+import io.warpfuse.it.harness.ChildJvm;
 import io.warpfuse.it.harness.Program;
 import java.io.IOException;
 import java.nio.file.Files;
