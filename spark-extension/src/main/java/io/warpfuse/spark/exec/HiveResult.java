@@ -2,8 +2,6 @@ package io.warpfuse.spark.exec;
 
 import io.warpfuse.spark.shim.Blocks;
 import io.warpfuse.spark.shim.HiveEvaluator;
-import io.warpfuse.spark.shim.JavaExpression;
-import io.warpfuse.spark.shim.Scala;
 import io.warpfuse.spark.shim.Trees;
 import io.warpfuse.spark.udf.HiveFunction;
 import java.util.ArrayList;
@@ -22,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * What a Hive UDF is rewritten to. It is to Spark what a {@link KernelResult} is, but always evaluates its arguments,
  * since the JVM may yet have to run a row that a kernel finished: see {@link DeferredRows}.
  */
-public final class HiveResult extends JavaExpression {
+public final class HiveResult extends RewrittenCall {
     private static final long serialVersionUID = 1L;
     private static final int ANY_CALL = -1;
 
@@ -78,6 +76,11 @@ public final class HiveResult extends JavaExpression {
             site = new HiveSite(state, call, HiveEvaluator.of(original), types, dataType());
         }
         return site;
+    }
+
+    @Override
+    Expression original() {
+        return original;
     }
 
     @Override
@@ -141,11 +144,6 @@ public final class HiveResult extends JavaExpression {
     }
 
     @Override
-    public boolean stateful() {
-        return true;
-    }
-
-    @Override
     public Expression canonicalized() {
         if (canonical == null) {
             canonical = new HiveResult(ticket.canonicalized(), ANY_CALL, original.canonicalized(), this);
@@ -169,18 +167,7 @@ public final class HiveResult extends JavaExpression {
     @Override
     protected Expression withInputs(List<Expression> inputs) {
         int last = inputs.size() - 1;
-        Expression copy = original.withNewChildrenInternal(
-                Scala.seq(inputs.subList(0, last)).toIndexedSeq());
+        Expression copy = Trees.copyOver(original, inputs.subList(0, last));
         return new HiveResult(inputs.get(last), call, copy, this);
-    }
-
-    @Override
-    public String toString() {
-        return "kernel(" + original + ")";
-    }
-
-    @Override
-    public String sql() {
-        return original.sql();
     }
 }

@@ -2,8 +2,6 @@ package io.warpfuse.spark.exec;
 
 import io.warpfuse.spark.columnar.GenericValues;
 import io.warpfuse.spark.executor.ResultCursor;
-import io.warpfuse.spark.shim.JavaExpression;
-import io.warpfuse.spark.shim.Scala;
 import io.warpfuse.spark.shim.Trees;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * when their UDFs are. So Spark shares and defers the same subexpressions as it would have, and cannot lift the UDF
  * out to where it would run unnoticed.
  */
-public final class KernelResult extends JavaExpression {
+public final class KernelResult extends RewrittenCall {
     private static final long serialVersionUID = 1L;
 
     private static final int ANY_CALL = -1;
@@ -46,6 +44,11 @@ public final class KernelResult extends JavaExpression {
     }
 
     public ScalaUDF udf() {
+        return udf;
+    }
+
+    @Override
+    Expression original() {
         return udf;
     }
 
@@ -95,23 +98,8 @@ public final class KernelResult extends JavaExpression {
     }
 
     @Override
-    public DataType dataType() {
-        return udf.dataType();
-    }
-
-    @Override
-    public boolean nullable() {
-        return udf.nullable();
-    }
-
-    @Override
     public boolean deterministic() {
         return udf.deterministic();
-    }
-
-    @Override
-    public boolean stateful() {
-        return true;
     }
 
     @Override
@@ -138,18 +126,7 @@ public final class KernelResult extends JavaExpression {
     @Override
     protected Expression withInputs(List<Expression> inputs) {
         int last = inputs.size() - 1;
-        ScalaUDF copy =
-                udf.withNewChildrenInternal(Scala.seq(inputs.subList(0, last)).toIndexedSeq());
+        ScalaUDF copy = (ScalaUDF) Trees.copyOver(udf, inputs.subList(0, last));
         return new KernelResult(inputs.get(last), call, copy);
-    }
-
-    @Override
-    public String toString() {
-        return "kernel(" + udf + ")";
-    }
-
-    @Override
-    public String sql() {
-        return udf.sql();
     }
 }

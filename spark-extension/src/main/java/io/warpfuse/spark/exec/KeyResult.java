@@ -1,7 +1,5 @@
 package io.warpfuse.spark.exec;
 
-import io.warpfuse.spark.shim.JavaExpression;
-import io.warpfuse.spark.shim.Scala;
 import io.warpfuse.spark.shim.Trees;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,14 +11,13 @@ import org.apache.spark.sql.catalyst.expressions.codegen.CodeGenerator;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
 import org.apache.spark.sql.catalyst.expressions.codegen.EmptyBlock$;
 import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
-import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What {@code udf(x)} in a key is rewritten to: the {@link KeptKey}'s value while its stamp holds, else
  * {@code udf(x)}. Canonically it is the UDF itself, so Spark still finds the rows partitioned or sorted by that.
  */
-public final class KeyResult extends JavaExpression {
+public final class KeyResult extends RewrittenCall {
     private static final long serialVersionUID = 1L;
 
     private final KeptKey key;
@@ -35,6 +32,11 @@ public final class KeyResult extends JavaExpression {
     }
 
     public ScalaUDF udf() {
+        return udf;
+    }
+
+    @Override
+    Expression original() {
         return udf;
     }
 
@@ -71,21 +73,6 @@ public final class KeyResult extends JavaExpression {
     }
 
     @Override
-    public DataType dataType() {
-        return udf.dataType();
-    }
-
-    @Override
-    public boolean nullable() {
-        return udf.nullable();
-    }
-
-    @Override
-    public boolean stateful() {
-        return true;
-    }
-
-    @Override
     public Expression canonicalized() {
         return udf.canonicalized();
     }
@@ -105,18 +92,7 @@ public final class KeyResult extends JavaExpression {
     /** Always makes a new UDF node, whose converters have state of their own. */
     @Override
     protected Expression withInputs(List<Expression> inputs) {
-        ScalaUDF copy = udf.withNewChildrenInternal(
-                Scala.seq(inputs.subList(columns.size(), inputs.size())).toIndexedSeq());
+        ScalaUDF copy = (ScalaUDF) Trees.copyOver(udf, inputs.subList(columns.size(), inputs.size()));
         return new KeyResult(key, inputs.subList(0, columns.size()), copy);
-    }
-
-    @Override
-    public String toString() {
-        return "kernel(" + udf + ")";
-    }
-
-    @Override
-    public String sql() {
-        return udf.sql();
     }
 }

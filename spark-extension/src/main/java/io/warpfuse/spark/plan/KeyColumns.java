@@ -69,9 +69,7 @@ final class KeyColumns {
         List<Expression> children = Trees.children(expression).stream()
                 .map(child -> rewrite(child, inRow))
                 .toList();
-        // Spark's usual way to replace children keeps those that are equal to the new ones.
-        Expression updated =
-                expression.withNewChildrenInternal(Scala.seq(children).toIndexedSeq());
+        Expression updated = Trees.copyOver(expression, children);
         if (!(expression instanceof ScalaUDF udf)
                 || !udf.deterministic()
                 || UserFunctions.of(udf).stream().anyMatch(candidates::isExcluded)) {

@@ -31,6 +31,11 @@ public final class Trees {
         return node.withNewChildren(Scala.seq(children));
     }
 
+    /** Always a new node. {@link #withChildren} keeps the node, and any child, that is equal to the new one. */
+    public static Expression copyOver(Expression node, List<Expression> children) {
+        return node.withNewChildrenInternal(Scala.seq(children).toIndexedSeq());
+    }
+
     public static <T extends TreeNode<T>> T mapChildren(T node, UnaryOperator<T> change) {
         return withChildren(node, children(node).stream().map(change).toList());
     }
