@@ -5,11 +5,11 @@ import io.warpfuse.bridge.run.KernelBuilder.Subject;
 import io.warpfuse.compiler.api.CompiledProgram;
 import io.warpfuse.compiler.api.Observation;
 import io.warpfuse.compiler.toolchain.CompileThread;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which of one task's rows the builder is shown, and waits for it if the task is one that does. */
@@ -23,7 +23,7 @@ final class Profiling {
     private static final long COLD_ROWS_FOR_A_BACKGROUND_BUILD = 16_000;
 
     private static final int MOST_PROBED_ROWS = 16;
-    private static final long CANCELLATION_POLL_MILLISECONDS = 50;
+    private static final Duration CANCELLATION_POLL = Duration.ofMillis(50);
 
     private final Subject subject;
     private final KernelBuilder builder;
@@ -109,8 +109,7 @@ final class Profiling {
     private void awaitEnd(CompletableFuture<Observation> job) {
         while (!job.isDone()) {
             subject.options().cancellation().run();
-            CompileThread.await(job.handle((seen, failure) -> true)
-                    .completeOnTimeout(false, CANCELLATION_POLL_MILLISECONDS, TimeUnit.MILLISECONDS));
+            CompileThread.endsWithin(job, CANCELLATION_POLL);
         }
     }
 }
