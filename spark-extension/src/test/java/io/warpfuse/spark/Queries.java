@@ -6,6 +6,7 @@ import io.warpfuse.spark.exec.WarpfuseEvalExec;
 import io.warpfuse.spark.executor.JvmKernels;
 import io.warpfuse.spark.shim.Scala;
 import io.warpfuse.spark.shim.Trees;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -18,6 +19,8 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import org.apache.spark.sql.execution.columnar.InMemoryTableScanExec;
+import org.apache.spark.sql.streaming.StreamingQuery;
+import org.apache.spark.sql.streaming.Trigger;
 
 /** Runs a query with the extension off and on, and checks that rows, their order and failures are the same. */
 public final class Queries {
@@ -87,6 +90,24 @@ public final class Queries {
         JvmKernels.SETTINGS.forEach(session.conf()::set);
         settings.forEach(session.conf()::set);
         return session;
+    }
+
+    /** Selects from a stream of ids, and returns once it has ended. */
+    public static StreamingQuery streamInThreeBatches(SparkSession session, Path folder, int rows, String expression)
+            throws Exception {
+        session.range(0, rows, 1, 3).write().parquet(folder + "/in");
+        StreamingQuery stream = session.readStream()
+                .schema("id long")
+                .option("maxFilesPerTrigger", 1)
+                .parquet(folder + "/in")
+                .selectExpr(expression)
+                .writeStream()
+                .format("noop")
+                .option("checkpointLocation", folder + "/checkpoint")
+                .trigger(Trigger.AvailableNow())
+                .start();
+        stream.awaitTermination();
+        return stream;
     }
 
     private static final class Shared {

@@ -14,7 +14,6 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.streaming.StreamingQuery;
-import org.apache.spark.sql.streaming.Trigger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -106,19 +105,7 @@ class DryRunTest {
 
     @Test
     void aStreamIsReportedOnceAndCountsItsOwnRows() throws Exception {
-        session.range(0, 30, 1, 3).write().parquet(folder + "/in");
-
-        StreamingQuery stream = session.readStream()
-                .schema("id long")
-                .option("maxFilesPerTrigger", 1)
-                .parquet(folder + "/in")
-                .selectExpr("doubled(id)")
-                .writeStream()
-                .format("noop")
-                .option("checkpointLocation", folder + "/checkpoint")
-                .trigger(Trigger.AvailableNow())
-                .start();
-        stream.awaitTermination();
+        StreamingQuery stream = Queries.streamInThreeBatches(session, folder, 30, "doubled(id)");
 
         assertThat(stream.recentProgress())
                 .extracting(progress -> progress.numInputRows())

@@ -14,7 +14,6 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.streaming.StreamingQuery;
-import org.apache.spark.sql.streaming.Trigger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -79,19 +78,7 @@ class ExecutorsLogTest {
 
     @Test
     void aStreamHearsOfASiteOnce(@TempDir Path folder) throws Exception {
-        session.range(0, 300, 1, 3).write().parquet(folder + "/in");
-
-        StreamingQuery stream = session.readStream()
-                .schema("id long")
-                .option("maxFilesPerTrigger", 1)
-                .parquet(folder + "/in")
-                .selectExpr("seldom(id)")
-                .writeStream()
-                .format("noop")
-                .option("checkpointLocation", folder + "/checkpoint")
-                .trigger(Trigger.AvailableNow())
-                .start();
-        stream.awaitTermination();
+        StreamingQuery stream = Queries.streamInThreeBatches(session, folder, 300, "seldom(id)");
 
         assertThat(stream.recentProgress()).hasSize(3);
         assertThat(log.messages()).singleElement().asString().contains("In stream " + stream.id(), "nanoTime");
