@@ -63,11 +63,7 @@ final class CallKernel implements AutoCloseable {
                     ? new ArgumentFiller(spec.arguments(), spec.guards(), earlierCalls, input, bytes)
                     : new ArgumentFiller(List.of(), shared.guardsOf(spec), earlierCalls, input, bytes);
         }
-        if (arguments.usedBytes() + results.outputCapacity()
-                > 4L * node.settings().batchBytes()) {
-            // One batch of huge values must not keep the other tasks from the pool.
-            releaseBatches();
-        }
+        if (node.isOversized(arguments.usedBytes() + results.outputCapacity())) releaseBatches();
         results.reset(input.rowCount());
         boolean anyPending = shared == null || shared.fill(input, results);
         for (int row = 0; row < firstRow; row++) {

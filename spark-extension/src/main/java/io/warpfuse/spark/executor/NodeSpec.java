@@ -18,4 +18,9 @@ public record NodeSpec(
         NodeMetrics metrics,
         DeviceCensus census,
         Feedback feedback)
-        implements Serializable {}
+        implements Serializable {
+    /** Whether buffers of this size are freed before the next batch, lest they keep other tasks from the pool. */
+    boolean isOversized(long bytes) {
+        return bytes > 4L * settings.batchBytes();
+    }
+}

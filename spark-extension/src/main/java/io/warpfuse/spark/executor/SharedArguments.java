@@ -23,7 +23,7 @@ final class SharedArguments implements AutoCloseable {
     private final List<CallSpec> members;
     private final List<Expression> columns;
     private final List<Expression> commonGuards = new ArrayList<>();
-    private final int batchBytes;
+    private final NodeSpec node;
     private final Map<CallSpec, ArgumentBatch> views = new IdentityHashMap<>();
     private @Nullable ArgumentBatch batch;
 
@@ -49,7 +49,7 @@ final class SharedArguments implements AutoCloseable {
                 .toList();
         if (!members.isEmpty()) commonGuards.addAll(members.get(0).guards());
         members.forEach(call -> commonGuards.retainAll(call.guards()));
-        batchBytes = node.settings().batchBytes();
+        this.node = node;
     }
 
     private static List<Expression> columnsOf(CallSpec call) {
@@ -92,8 +92,7 @@ final class SharedArguments implements AutoCloseable {
     /** No kernel may be running. */
     void beginBatch() {
         filled = false;
-        // One batch of huge values must not keep the other tasks from the pool.
-        if (batch != null && batch.usedBytes() > 4L * batchBytes) batch.close();
+        if (batch != null && node.isOversized(batch.usedBytes())) batch.close();
     }
 
     /** Fills the views unless another call has, and skips the rows that are left out. False if that is all of them. */
@@ -101,6 +100,7 @@ final class SharedArguments implements AutoCloseable {
         ArgumentBatch target = Objects.requireNonNull(batch);
         ResultBatch rows = Objects.requireNonNull(filledRows);
         if (!filled) {
+            int batchBytes = node.settings().batchBytes();
             if (filler == null) filler = new ArgumentFiller(columns, commonGuards, List.of(), input, batchBytes);
             rows.reset(input.rowCount());
             anyPending = filler.fill(input, target, rows);
