@@ -18,6 +18,7 @@ public final class TicketVector extends ColumnVector {
 
     @Override
     public long getLong(int row) {
+        RowLoops.enrol();
         return Ticket.of(batch, row);
     }
 

@@ -1,6 +1,7 @@
 package io.warpfuse.spark.exec;
 
 import io.warpfuse.spark.columnar.RowBuffer;
+import io.warpfuse.spark.columnar.RowLoops;
 import io.warpfuse.spark.columnar.Ticket;
 import io.warpfuse.spark.conf.Settings;
 import io.warpfuse.spark.executor.NodeSpec;
@@ -70,6 +71,7 @@ public final class RowBatches {
 
     /** That of the row which {@link #next} gave. */
     public long ticket() {
+        RowLoops.enrol();
         return firstTicket + nextRow - 1;
     }
 

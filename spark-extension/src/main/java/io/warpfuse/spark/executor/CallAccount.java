@@ -15,7 +15,7 @@ final class CallAccount {
 
     private final NodeSpec node;
     private final int index;
-    private final @Nullable Payoff payoff;
+    private final @Nullable Promotion promotion;
     private Optional<String> reason = Optional.empty();
     private Map<String, Long> bailOuts = Map.of();
     private boolean hasComputed;
@@ -27,11 +27,11 @@ final class CallAccount {
     private long kernelRows;
     private long jvmRows;
 
-    /** @param payoff null under {@code offload=always} */
-    CallAccount(NodeSpec node, int index, @Nullable Payoff payoff) {
+    /** @param promotion null under {@code offload=always} */
+    CallAccount(NodeSpec node, int index, @Nullable Promotion promotion) {
         this.node = node;
         this.index = index;
-        this.payoff = payoff;
+        this.promotion = promotion;
     }
 
     void countKernelRow() {
@@ -64,9 +64,10 @@ final class CallAccount {
     void endBatch() {
         node.metrics().add(Metric.KERNEL_ROWS, kernelRows);
         node.metrics().add(Metric.JVM_ROWS, jvmRows);
-        if (payoff != null && computedRows > 0) {
+        if (promotion != null && computedRows > 0) {
             long counted = hasComputed ? nanoseconds : Math.min(nanoseconds, MOST_FOR_A_FIRST_BATCH);
-            payoff.timedKernel(counted, computedRows, kernelRows);
+            promotion.payoff().timedKernel(counted, computedRows, kernelRows);
+            if (kernelRows > 0 && taskKernelRows == 0 && taskJvmRows > 0) promotion.taskMoved();
             hasComputed = true;
         }
         taskKernelRows += kernelRows;
@@ -79,7 +80,7 @@ final class CallAccount {
 
     void gaveUp(String because) {
         reason = Optional.of(because);
-        if (payoff != null) payoff.declined(because);
+        if (promotion != null) promotion.payoff().declined(because);
     }
 
     void bailedOut(Map<String, Long> reasons) {
@@ -88,7 +89,8 @@ final class CallAccount {
 
     void report() {
         if (taskKernelRows + taskJvmRows == 0) return;
-        Optional<String> verdict = payoff == null ? Optional.empty() : payoff.verdict();
+        Optional<String> verdict =
+                promotion == null ? Optional.empty() : promotion.payoff().verdict();
         String execution = TaskContext.get().getLocalProperty(SQLExecution.EXECUTION_ID_KEY());
         node.feedback()
                 .add(new CallReport(

@@ -33,9 +33,8 @@ final class CallTier {
         promotion = node.settings().offload() == Settings.Offload.ALWAYS
                 ? null
                 : ExecutorRuntime.get().promotion(node.keys().get(index), node.overheadForARow());
-        Payoff payoff = promotion == null ? null : promotion.payoff();
-        timer = payoff == null ? null : new JvmTimer(payoff);
-        account = new CallAccount(node, index, payoff);
+        timer = promotion == null ? null : new JvmTimer(promotion.payoff());
+        account = new CallAccount(node, index, promotion);
     }
 
     CallAccount account() {

@@ -1,12 +1,14 @@
 package io.warpfuse.spark.executor;
 
 import io.warpfuse.compiler.toolchain.CompileThread;
+import io.warpfuse.spark.columnar.RowLoops;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** What an executor's tasks share about one call under {@code offload=auto}. It holds none of their objects. */
 final class Promotion {
     private final Payoff payoff;
     private final AtomicBoolean begun = new AtomicBoolean();
+    private final AtomicBoolean moved = new AtomicBoolean();
     private volatile boolean prepared;
 
     Promotion(Payoff payoff) {
@@ -15,6 +17,11 @@ final class Promotion {
 
     Payoff payoff() {
         return payoff;
+    }
+
+    /** A task that began on the JVM has read a batch from the kernel, so HotSpot has now seen rows go both ways. */
+    void taskMoved() {
+        if (!moved.getAndSet(true)) RowLoops.recompile();
     }
 
     /**

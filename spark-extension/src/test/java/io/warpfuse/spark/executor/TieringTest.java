@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.warpfuse.spark.Queries;
 import io.warpfuse.spark.Queries.Outcome;
+import io.warpfuse.spark.columnar.RowLoops;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
@@ -56,6 +58,28 @@ class TieringTest {
         assertThat(first.kernelRows() + first.jvmRows()).isEqualTo(ROWS);
         Outcome later = repeatUntil(() -> run(ROWS, function), outcome -> outcome.kernelRows() > 0);
         assertThat(later.sum("cacheHits") + later.sum("compilations")).isPositive();
+    }
+
+    @Test
+    void generatedLoopsAreCompiledAgainOnceWhenRowsMove() {
+        JvmKernels.install();
+        Map<String, String> readyAtOnce = new HashMap<>(JvmKernels.SETTINGS);
+        readyAtOnce.put("spark.warpfuse.offload", "auto");
+        UDF1<Long, Long> function = value -> stir(value + 4);
+        Supplier<Outcome> oneTask = () -> Queries.compare(
+                readyAtOnce,
+                session -> session.range(0, 6 * ROWS, 1, 1)
+                        .select(sum(udf(function, LongType).apply(col("id")))));
+
+        Object before = RowLoops.enrol();
+        Outcome moving = oneTask.get();
+        assertThat(moving.jvmRows()).isPositive();
+        assertThat(moving.kernelRows()).isPositive();
+        Object after = RowLoops.enrol();
+        assertThat(after).isNotSameAs(before);
+
+        assertThat(oneTask.get().nodes()).hasSize(1);
+        assertThat(RowLoops.enrol()).isSameAs(after);
     }
 
     @Test
