@@ -89,7 +89,7 @@ final class CallState {
     }
 
     void setLiveBatch(long number) {
-        account.endBatch();
+        tier.endBatch();
         if (releaseLent != null) releaseLent.run();
         releaseLent = null;
         lent = false;
@@ -138,8 +138,11 @@ final class CallState {
                 account.charge(inner.account.charged());
             }
             if (running || (innerCalls.length > 0 && started.fill(batch, 0))) {
-                results = started.evaluate(0);
-                if (!started.isWaiting()) account.computed(batch.rowCount());
+                ResultBatch evaluated = started.evaluate(0);
+                // A batch that only gave the builder a sample stays the JVM's, so HotSpot keeps its compiled loop.
+                if (started.isWaiting()) return;
+                results = evaluated;
+                account.computed(batch.rowCount());
             }
         });
         running = false;

@@ -47,6 +47,11 @@ final class CallTier {
         return timer;
     }
 
+    void endBatch() {
+        if (timer != null) timer.endBatch();
+        account.endBatch();
+    }
+
     boolean hasGivenUp() {
         return givenUp;
     }

@@ -12,7 +12,12 @@ final class JvmTimer {
 
     private static final int FEWEST_SAMPLES = 8;
 
+    /** A power of two. A batch that has more keeps its last. */
+    private static final int MOST_SAMPLES_IN_A_BATCH = 256;
+
     private final Payoff payoff;
+    private final long[] batch = new long[MOST_SAMPLES_IN_A_BATCH];
+    private int samplesInBatch;
     private int samples;
     private long nanoseconds;
 
@@ -20,11 +25,21 @@ final class JvmTimer {
         this.payoff = payoff;
     }
 
+    /** It has no branch: HotSpot inlines it beside the UDF, and would drop all that code at a rare one. */
     void endSample(long start) {
         long end = System.nanoTime();
         // Reading the clock takes as long as a cheap UDF does.
-        nanoseconds += end - start - (System.nanoTime() - end);
-        if (++samples >= SAMPLES_FOR_A_TIMING || nanoseconds * ROWS_FOR_A_SAMPLE >= NANOSECONDS_FOR_A_TIMING) flush();
+        batch[samplesInBatch++ & (MOST_SAMPLES_IN_A_BATCH - 1)] = end - start - (System.nanoTime() - end);
+    }
+
+    void endBatch() {
+        for (int index = 0; index < Math.min(samplesInBatch, batch.length); index++) {
+            nanoseconds += batch[index];
+            if (++samples >= SAMPLES_FOR_A_TIMING || nanoseconds * ROWS_FOR_A_SAMPLE >= NANOSECONDS_FOR_A_TIMING) {
+                flush();
+            }
+        }
+        samplesInBatch = 0;
     }
 
     void flush() {
