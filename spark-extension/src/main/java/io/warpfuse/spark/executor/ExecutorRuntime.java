@@ -94,7 +94,7 @@ public final class ExecutorRuntime {
         return promotions.get(
                 key,
                 unused -> new Promotion(
-                        new Payoff(overheadForARow, Runtime.getRuntime().availableProcessors())));
+                        new Payoff(overheadForARow, Runtime.getRuntime().availableProcessors(), System::nanoTime)));
     }
 
     /** Logs what every task or every query would otherwise repeat. */

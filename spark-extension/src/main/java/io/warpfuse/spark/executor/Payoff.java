@@ -2,6 +2,7 @@ package io.warpfuse.spark.executor;
 
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.function.LongSupplier;
 
 /**
  * Whether one call is better off in a kernel, from the times that an executor's tasks have measured both ways. All
@@ -10,6 +11,9 @@ import java.util.Optional;
 final class Payoff {
     /** A build takes about a second, so it is not begun for a UDF that has hardly run. */
     private static final long JVM_TIME_BEFORE_A_BUILD = 200_000_000;
+
+    /** A build slows the tasks beside it, so a query that is over by then must not begin one. By the clock. */
+    private static final long WAIT_BEFORE_A_BUILD = 1_000_000_000;
 
     /** A row that the JVM computes in less has nothing left to gain once it has been copied both ways. */
     private static final double LEAST_WORTHWHILE_ROW = 30;
@@ -27,8 +31,10 @@ final class Payoff {
 
     private final double overheadForARow;
     private final double allowance;
+    private final LongSupplier clock;
     private final double[] timings = new double[TIMINGS];
     private long timingCount;
+    private long firstTimedAt;
     private double jvmRow;
     private double jvmTime;
     private double balance;
@@ -40,12 +46,14 @@ final class Payoff {
     private Optional<String> refusal = Optional.empty();
 
     /** @param overheadForARow what the node costs even where no kernel runs */
-    Payoff(double overheadForARow, int cores) {
+    Payoff(double overheadForARow, int cores, LongSupplier clock) {
+        this.clock = clock;
         this.allowance = (double) ALLOWANCE_FOR_A_CORE * cores;
         this.overheadForARow = overheadForARow;
     }
 
     synchronized void timedJvm(double forARow, long rows) {
+        if (timingCount == 0) firstTimedAt = clock.getAsLong();
         timings[(int) (timingCount++ % TIMINGS)] = forARow;
         double[] sorted = Arrays.copyOf(timings, (int) Math.min(timingCount, TIMINGS));
         Arrays.sort(sorted);
@@ -72,6 +80,7 @@ final class Payoff {
     synchronized boolean wantsKernel() {
         return timingCount >= FEWEST_TIMINGS
                 && jvmTime >= JVM_TIME_BEFORE_A_BUILD
+                && clock.getAsLong() - firstTimedAt >= WAIT_BEFORE_A_BUILD
                 && !isCheap()
                 && verdict().isEmpty();
     }

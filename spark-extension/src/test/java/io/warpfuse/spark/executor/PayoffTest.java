@@ -8,10 +8,14 @@ import org.junit.jupiter.api.Test;
 class PayoffTest {
     private static final int ROWS = 100_000;
 
-    private final Payoff payoff = new Payoff(5, 2);
+    private static final long SECOND = 1_000_000_000;
+
+    private long now = -7 * SECOND;
+    private final Payoff payoff = new Payoff(5, 2, () -> now);
 
     private void jvmTakes(double nanoseconds, int timings) {
         for (int timing = 0; timing < timings; timing++) payoff.timedJvm(nanoseconds, ROWS);
+        now += SECOND;
     }
 
     private void kernelTakes(long nanoseconds, int batches, int finished) {
@@ -24,6 +28,17 @@ class PayoffTest {
         assertThat(payoff.wantsKernel()).isFalse();
         assertThat(payoff.verdict()).isEmpty();
         jvmTakes(200, 5);
+        assertThat(payoff.wantsKernel()).isTrue();
+    }
+
+    @Test
+    void manyTasksDoNotBeginABuildInTheFirstSecond() {
+        for (int task = 0; task < 16; task++) payoff.timedJvm(2000, ROWS);
+        now += SECOND - 1;
+        payoff.timedJvm(2000, ROWS);
+        assertThat(payoff.wantsKernel()).isFalse();
+        assertThat(payoff.verdict()).isEmpty();
+        now++;
         assertThat(payoff.wantsKernel()).isTrue();
     }
 
@@ -63,7 +78,7 @@ class PayoffTest {
         payoff.declined("it logs");
         assertThat(payoff.verdict()).contains("it logs");
 
-        Payoff helped = new Payoff(5, 2);
+        Payoff helped = new Payoff(5, 2, () -> now);
         helped.timedJvm(200, ROWS);
         helped.timedKernel(ROWS, ROWS, ROWS);
         helped.declined("the memory cap");

@@ -65,7 +65,11 @@ class TieringTest {
         JvmKernels.install();
         Map<String, String> readyAtOnce = new HashMap<>(JvmKernels.SETTINGS);
         readyAtOnce.put("spark.warpfuse.offload", "auto");
-        UDF1<Long, Long> function = value -> stir(value + 4);
+        UDF1<Long, Long> function = value -> {
+            // Long enough for the policy on any machine.
+            if (value == ROWS) Thread.sleep(1200);
+            return stir(value + 4);
+        };
         Supplier<Outcome> oneTask = () -> Queries.compare(
                 readyAtOnce,
                 session -> session.range(0, 6 * ROWS, 1, 1)
