@@ -126,6 +126,8 @@ public final class LoadJob {
                     + trend.peaks().stream().map(String::valueOf).collect(Collectors.joining(" | ")) + " | "
                     + (trend.levelsOff() ? "yes" : "no") + " |");
         }
-        System.out.println();
+        System.out.printf(
+                "%nThe lowest resident memory from each quarter on, MiB: %s%n%n",
+                Trend.of(Measure.RESIDENT, points).lows());
     }
 }

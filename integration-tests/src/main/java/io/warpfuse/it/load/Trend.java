@@ -7,15 +7,23 @@ import java.util.List;
  * One measure in one executor.
  *
  * @param peaks the highest value so far, after each quarter of the queries
+ * @param lows the lowest value from each quarter on, which a leak raises and a passing build does not
  */
-record Trend(Measure measure, long first, List<Long> peaks) {
+record Trend(Measure measure, long first, List<Long> peaks, List<Long> lows) {
     private static final int PARTS = 4;
 
     static Trend of(Measure measure, List<Timeline.Point> points) {
         long first = points.get(0).sample().value(measure);
         long queries = points.get(points.size() - 1).queries();
         List<Long> peaks = new ArrayList<>();
+        List<Long> lows = new ArrayList<>();
         for (int part = 1; part <= PARTS; part++) {
+            long start = queries * (part - 1) / PARTS;
+            lows.add(points.stream()
+                    .filter(point -> point.queries() >= start)
+                    .mapToLong(point -> point.sample().value(measure))
+                    .min()
+                    .orElse(first));
             long end = queries * part / PARTS;
             peaks.add(points.stream()
                     .filter(point -> point.queries() <= end)
@@ -23,7 +31,7 @@ record Trend(Measure measure, long first, List<Long> peaks) {
                     .max()
                     .orElse(first));
         }
-        return new Trend(measure, first, peaks);
+        return new Trend(measure, first, peaks, lows);
     }
 
     /** Steady growth would put a quarter of the whole rise in the last quarter. This allows a tenth. */

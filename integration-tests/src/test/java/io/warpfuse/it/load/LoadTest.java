@@ -36,6 +36,12 @@ class LoadTest {
         assertThat(trend(queries -> Math.min(128, queries)).levelsOff()).isTrue();
     }
 
+    @Test
+    void aLeakRaisesTheLowsAndASpikeDoesNot() {
+        assertThat(trend(queries -> 1000 + queries).lows()).containsExactly(1000L, 1050L, 1100L, 1150L);
+        assertThat(trend(queries -> queries == 190 ? 2000 : 1000).lows()).containsOnly(1000L);
+    }
+
     private static Trend trend(LongUnaryOperator modules) {
         return Trend.of(
                 Measure.MODULES,
