@@ -1,19 +1,17 @@
 package io.warpfuse.compiler.toolchain;
 
 import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Supplier;
 
 /** Native compilers recurse on their caller's stack, and overflowing it kills the JVM. This thread's is large. */
 public final class CompileThread extends Thread {
     // Only address space, until it is touched.
     private static final long STACK_BYTES = 512L << 20;
 
-    private CompileThread(Runnable work) {
+    CompileThread(Runnable work) {
         super(null, work, "warpfuse-compile", STACK_BYTES, false);
         setDaemon(true);
         // The thread may outlive its task, and must not keep the task's classes alive.
@@ -30,13 +28,6 @@ public final class CompileThread extends Thread {
         Thread thread = new CompileThread(work);
         thread.setContextClassLoader(currentThread().getContextClassLoader());
         thread.start();
-    }
-
-    /** Does work on such a thread, and waits for it. */
-    public static <T> T call(Supplier<T> work) {
-        return currentThread() instanceof CompileThread
-                ? work.get()
-                : await(CompletableFuture.supplyAsync(work, CompileThread::execute));
     }
 
     /** Waits as {@link #await} does, but only so long. Returns whether the work is over, however it ended. */

@@ -7,8 +7,8 @@ import com.sun.jna.Pointer;
 import com.sun.jna.ptr.PointerByReference;
 import io.warpfuse.compiler.toolchain.Code;
 import io.warpfuse.compiler.toolchain.CodeFormat;
-import io.warpfuse.compiler.toolchain.CompileThread;
 import io.warpfuse.compiler.toolchain.LibraryPath;
+import io.warpfuse.compiler.toolchain.LibraryThreads;
 import io.warpfuse.compiler.toolchain.NativeBytes;
 import io.warpfuse.compiler.toolchain.NativeCopies;
 import io.warpfuse.compiler.toolchain.Output;
@@ -82,7 +82,7 @@ public final class NvJitLink {
         if (!all.contains("-lto") && inputs.stream().anyMatch(input -> input.format() == CodeFormat.LTO_IR)) {
             all.add("-lto");
         }
-        return CompileThread.call(() -> {
+        return LibraryThreads.call(() -> {
             PointerByReference handle = new PointerByReference();
             try (NativeCopies copies = new NativeCopies()) {
                 try {

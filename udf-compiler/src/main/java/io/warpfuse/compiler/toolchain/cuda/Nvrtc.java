@@ -6,8 +6,8 @@ import com.sun.jna.Library;
 import com.sun.jna.Pointer;
 import com.sun.jna.ptr.PointerByReference;
 import io.warpfuse.compiler.toolchain.Code;
-import io.warpfuse.compiler.toolchain.CompileThread;
 import io.warpfuse.compiler.toolchain.LibraryPath;
+import io.warpfuse.compiler.toolchain.LibraryThreads;
 import io.warpfuse.compiler.toolchain.NativeBytes;
 import io.warpfuse.compiler.toolchain.Output;
 import io.warpfuse.compiler.toolchain.Source;
@@ -131,7 +131,7 @@ public final class Nvrtc {
     /** Also instantiates the templates among the name expressions, and tells the mangled name of each. */
     public Compilation compile(Source source, Target target, List<String> options, List<String> nameExpressions) {
         String[] all = keepingStackLimit(options);
-        return CompileThread.call(() -> {
+        return LibraryThreads.call(() -> {
             PointerByReference handle = new PointerByReference();
             String[] names = source.headers().keySet().toArray(String[]::new);
             String[] headers = source.headers().values().toArray(String[]::new);

@@ -6,8 +6,8 @@ import com.sun.jna.Library;
 import com.sun.jna.ptr.PointerByReference;
 import io.warpfuse.compiler.toolchain.Code;
 import io.warpfuse.compiler.toolchain.CodeFormat;
-import io.warpfuse.compiler.toolchain.CompileThread;
 import io.warpfuse.compiler.toolchain.LibraryPath;
+import io.warpfuse.compiler.toolchain.LibraryThreads;
 import io.warpfuse.compiler.toolchain.Output;
 import io.warpfuse.compiler.toolchain.SharedLibrary;
 import io.warpfuse.compiler.toolchain.ToolchainException;
@@ -80,7 +80,7 @@ public final class Comgr {
 
     /** Links LLVM bitcode to a code object for a target such as {@code gfx90a:xnack+}. */
     public Output link(String target, List<Code> inputs) {
-        return CompileThread.call(() -> {
+        return LibraryThreads.call(() -> {
             try (Job job = new Job(target)) {
                 inputs.forEach(input -> requireBitcodeFor(target, input));
                 long linked = job.run(LINK_BITCODE, job.bitcode(inputs));

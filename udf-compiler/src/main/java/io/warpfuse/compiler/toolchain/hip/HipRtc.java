@@ -4,8 +4,8 @@ import com.sun.jna.Library;
 import com.sun.jna.Pointer;
 import com.sun.jna.ptr.PointerByReference;
 import io.warpfuse.compiler.toolchain.Code;
-import io.warpfuse.compiler.toolchain.CompileThread;
 import io.warpfuse.compiler.toolchain.LibraryPath;
+import io.warpfuse.compiler.toolchain.LibraryThreads;
 import io.warpfuse.compiler.toolchain.NativeBytes;
 import io.warpfuse.compiler.toolchain.Output;
 import io.warpfuse.compiler.toolchain.SharedLibrary;
@@ -67,7 +67,7 @@ public final class HipRtc {
         NativeBytes code = options.contains(RELOCATABLE)
                 ? new NativeBytes(library::hiprtcGetBitcodeSize, library::hiprtcGetBitcode)
                 : new NativeBytes(library::hiprtcGetCodeSize, library::hiprtcGetCode);
-        return CompileThread.call(() -> {
+        return LibraryThreads.call(() -> {
             PointerByReference handle = create(source);
             try {
                 Pointer program = handle.getValue();
