@@ -110,14 +110,14 @@ final class KernelEvaluator implements BatchEvaluator {
 
     private void decline(Throwable cause) {
         close();
+        // A killed task has nothing to warn of, and its reason would keep other tasks from the kernel.
+        options.cancellation().run();
         boolean expected = cause instanceof UnsupportedCodeException || cause instanceof DeviceException;
         String reason = expected ? String.valueOf(cause.getMessage()) : "of a fault in Warpfuse: " + cause;
         if (subject != null && subject.isHandWritten() && cause.getCause() instanceof ToolchainException failure) {
             reason = (reason + "\n" + failure.log()).strip();
         }
         declined = Optional.of(reason);
-        // A killed task has nothing to warn of.
-        options.cancellation().run();
         boolean refusal = cause instanceof DeviceException && !(cause.getCause() instanceof ToolchainException);
         if (refusal) {
             warnOfRefusal(reason);

@@ -2,6 +2,7 @@ package io.warpfuse.bridge.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.warpfuse.bridge.device.Device;
 import io.warpfuse.bridge.device.DeviceOptions;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.CancellationException;
 import java.util.function.LongBinaryOperator;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -495,6 +497,17 @@ abstract class KernelContract {
         try (Task task = numbers((a, b) -> System.nanoTime())) {
             for (int batch = 0; batch < 6; batch++) task.evaluate(upTo(10), ONE);
             assertThat(task.evaluator.declined().orElseThrow()).contains("native method java.lang.System.nanoTime");
+        }
+    }
+
+    @Test
+    void aKilledTaskGivesNoReasonToDecline() {
+        EvaluatorOptions killed = new EvaluatorOptions("test", false, true, false, () -> {
+            throw new CancellationException("killed");
+        });
+        try (Task task = new Task(device, new Task.OnNumbers((a, b) -> a + b), killed)) {
+            assertThatThrownBy(() -> task.evaluate(upTo(10), ONE)).hasMessage("killed");
+            assertThat(task.evaluator.declined()).isEmpty();
         }
     }
 

@@ -251,8 +251,9 @@ final class CallState {
 
     /** A device's refusal, such as the memory cap, costs one batch. Anything else is our fault, and ends the call. */
     private void recover(Throwable fault) {
+        takeBack();
+        TaskScope.stopIfKilled();
         if (fault instanceof DeviceException refusal && kernel != null) {
-            takeBack();
             kernel.refused(refusal);
             kernel = null;
         } else {

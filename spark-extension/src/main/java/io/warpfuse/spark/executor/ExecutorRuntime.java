@@ -128,6 +128,7 @@ public final class ExecutorRuntime {
             try {
                 return Optional.of(opener.apply(key));
             } catch (RuntimeException | LinkageError e) {
+                TaskScope.stopIfKilled();
                 warnOnce("Warpfuse has no usable device here, so UDFs run on the JVM: " + e.getMessage());
                 LOG.debug("Opening the device failed", e);
                 return Optional.empty();

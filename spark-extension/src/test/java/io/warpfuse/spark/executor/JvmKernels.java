@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import org.apache.spark.TaskContext;
 
 /**
  * Evaluators that run a row function on the JVM and keep a kernel's contract, so that the extension is tested apart
@@ -33,6 +34,7 @@ public final class JvmKernels implements Engine {
     public static final String DECLINES_LATER = "declines_later";
     public static final String CRASHES_LATER = "crashes_later";
     public static final String CRASHES_IN_REVIEW = "crashes_in_review";
+    public static final String KILLED_ONCE = "killed_once";
 
     private static final ThreadLocal<Boolean> IN_KERNEL = ThreadLocal.withInitial(() -> false);
     private static final AtomicLong WRITES = new AtomicLong();
@@ -100,6 +102,10 @@ public final class JvmKernels implements Engine {
             if (evaluations++ == 1 && name.equals(CRASHES_LATER)) {
                 results.setStatusFrom(0, RowStatus.NULL);
                 throw new IllegalStateException("a bug in the evaluator");
+            }
+            if (name.equals(KILLED_ONCE) && TaskContext.get().attemptNumber() == 0) {
+                TaskContext.get().markInterrupted("a test");
+                throw new IllegalStateException("interrupted while waiting");
             }
             IN_KERNEL.set(true);
             for (int index = firstRow; index < arguments.rowCount(); index++) {

@@ -13,12 +13,12 @@ import org.apache.logging.log4j.core.config.Property;
 import org.apache.spark.sql.SparkSession;
 
 /** What one class logs from now until it is closed, each message after its level. */
-final class DriverLog extends AbstractAppender implements AutoCloseable {
+public final class DriverLog extends AbstractAppender implements AutoCloseable {
     private final LoggerContext context = (LoggerContext) LogManager.getContext(false);
     private final List<String> messages = new CopyOnWriteArrayList<>();
     private final SparkSession session;
 
-    DriverLog(Class<?> source, SparkSession session) throws TimeoutException {
+    public DriverLog(Class<?> source, SparkSession session) throws TimeoutException {
         super(source.getName(), null, null, false, Property.EMPTY_ARRAY);
         this.session = session;
         // Earlier queries may not have been heard of yet.
@@ -30,7 +30,7 @@ final class DriverLog extends AbstractAppender implements AutoCloseable {
         context.updateLoggers();
     }
 
-    List<String> messages() throws TimeoutException {
+    public List<String> messages() throws TimeoutException {
         session.sparkContext().listenerBus().waitUntilEmpty();
         return List.copyOf(messages);
     }
