@@ -42,8 +42,9 @@ class KilledTaskTest {
             assertThatThrownBy(() -> ExecutorRuntime.get().engine(settings, unused -> {
                         throw new IllegalStateException("interrupted while waiting");
                     }))
-                    .isInstanceOf(TaskKilledException.class)
-                    .hasMessage("a test");
+                    .isInstanceOfSatisfying(
+                            TaskKilledException.class,
+                            thrown -> assertThat(thrown.reason()).isEqualTo("a test"));
         } finally {
             TaskContext$.MODULE$.unset();
         }
