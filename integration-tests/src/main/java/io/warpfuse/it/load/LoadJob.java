@@ -126,8 +126,11 @@ public final class LoadJob {
                     + trend.peaks().stream().map(String::valueOf).collect(Collectors.joining(" | ")) + " | "
                     + (trend.levelsOff() ? "yes" : "no") + " |");
         }
-        System.out.printf(
-                "%nThe lowest resident memory from each quarter on, MiB: %s%n%n",
-                Trend.of(Measure.RESIDENT, points).lows());
+        System.out.printf("%nThe lowest from each quarter on:%n");
+        for (Measure measure : List.of(Measure.RESIDENT, Measure.MALLOC, Measure.HEAP)) {
+            System.out.println(
+                    "  " + measure.title() + ": " + Trend.of(measure, points).lows());
+        }
+        System.out.println();
     }
 }

@@ -3,6 +3,7 @@ package io.warpfuse.it.load;
 /** What is sampled in an executor. */
 enum Measure {
     RESIDENT("resident memory, MiB", 32),
+    MALLOC("allocated by malloc, MiB", 16),
     HEAP("heap after a collection, MiB", 16),
     PINNED("pinned pool, MiB", 4),
     DEVICE("device pool, MiB", 32),

@@ -7,9 +7,6 @@ import io.warpfuse.compiler.cache.CacheStatistics;
 import io.warpfuse.it.harness.Warnings;
 import io.warpfuse.spark.executor.ExecutorRuntime;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -69,10 +66,10 @@ final class Sampler implements ExecutorPlugin {
     }
 
     private Sample sample(String executor) throws IOException {
-        System.gc();
-        long heap = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+        long heap = ProcessMemory.heapAfterACollection();
         Map<Measure, Long> values = Map.of(
-                Measure.RESIDENT, residentBytes() >> 20,
+                Measure.RESIDENT, ProcessMemory.resident() >> 20,
+                Measure.MALLOC, ProcessMemory.allocatedByMalloc() >> 20,
                 Measure.HEAP, heap >> 20,
                 Measure.PINNED, total(usage -> usage.pinned().heldBytes()) >> 20,
                 Measure.DEVICE, total(usage -> usage.device().heldBytes()) >> 20,
@@ -106,12 +103,5 @@ final class Sampler implements ExecutorPlugin {
             kernels += last.builds() + last.diskHits();
         }
         return kernels;
-    }
-
-    private static long residentBytes() throws IOException {
-        return Files.readAllLines(Path.of("/proc/self/status")).stream()
-                .filter(line -> line.startsWith("VmRSS:"))
-                .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")) << 10)
-                .sum();
     }
 }
