@@ -3,10 +3,14 @@ package io.warpfuse.spark.executor;
 import io.warpfuse.spark.conf.Settings;
 import java.util.List;
 import java.util.Optional;
+import org.apache.spark.TaskContext;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses between the JVM and a kernel for each batch of one call in one task, and holds that kernel. */
 final class CallTier {
+    /** A job's local property, by which a test moves calls between the JVM and their kernels with no clock. */
+    private static final String HELD_BACK = "warpfuse.test.heldBack";
+
     private final NodeSpec node;
     private final CallSpec spec;
     private final List<CallState> earlierCalls;
@@ -24,6 +28,9 @@ final class CallTier {
 
     private boolean givenUp;
 
+    /** Batches stay on the JVM while its lowest bit is set, and the end of a batch shifts it. */
+    private long heldBack;
+
     CallTier(NodeSpec node, int index, List<CallState> earlierCalls, SharedArguments shared, TaskDevice device) {
         this.shared = shared;
         this.node = node;
@@ -35,6 +42,9 @@ final class CallTier {
                 : ExecutorRuntime.get().promotion(node.keys().get(index), node.overheadForARow());
         timer = promotion == null ? null : new JvmTimer(promotion.payoff());
         account = new CallAccount(node, index, promotion);
+        TaskContext task = TaskContext.get();
+        String bits = task == null ? null : task.getLocalProperty(HELD_BACK);
+        heldBack = bits == null ? 0 : Long.parseLong(bits) >>> (index % 4);
     }
 
     CallAccount account() {
@@ -50,6 +60,7 @@ final class CallTier {
     void endBatch() {
         if (timer != null) timer.endBatch();
         account.endBatch();
+        heldBack >>>= 1;
     }
 
     boolean hasGivenUp() {
@@ -58,7 +69,7 @@ final class CallTier {
 
     /** For its own sake. */
     boolean wantsKernel() {
-        return !givenUp && (promotion == null || promotion.payoff().wantsKernel());
+        return !givenUp && (heldBack & 1) == 0 && (promotion == null || promotion.payoff().wantsKernel());
     }
 
     boolean isWaiting() {
