@@ -14,15 +14,21 @@ public final class ChildJvm {
     /** The folder holds what it prints, and is its first argument. */
     public static Program start(Class<?> main, Path folder, Map<String, String> environment, String... arguments)
             throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(command(main, List.of(), folder, List.of(arguments)));
+        builder.environment().putAll(environment);
+        return Program.start(builder, folder);
+    }
+
+    /** This JVM's own flags win over the default ones. */
+    public static List<String> command(Class<?> main, List<String> defaultFlags, Path folder, List<String> arguments) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(defaultFlags);
         ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
                 .filter(flag -> !flag.startsWith("-agent") && !flag.startsWith("-javaagent"))
                 .forEach(command::add);
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName(), folder.toString()));
-        command.addAll(List.of(arguments));
-        ProcessBuilder builder = new ProcessBuilder(command);
-        builder.environment().putAll(environment);
-        return Program.start(builder, folder);
+        command.addAll(arguments);
+        return command;
     }
 }

@@ -1,0 +1,46 @@
+package io.warpfuse.it.queries;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** The state that a query's user code shares. One task runs at a time, so it needs no lock. */
+final class Shared {
+    static final List<String> LOG = new ArrayList<>();
+    static final Set<Long> SEEN = new HashSet<>();
+    static final long[] CELLS = new long[8];
+
+    static long calls;
+    static long pages;
+    static volatile long rate;
+
+    private Shared() {}
+
+    static void reset() {
+        LOG.clear();
+        SEEN.clear();
+        Arrays.fill(CELLS, 0);
+        calls = 0;
+        pages = 0;
+        rate = 1;
+    }
+
+    static void fetchPage(int firstRow) {
+        pages++;
+        LOG.add("fetched the page at " + firstRow);
+    }
+
+    static List<String> describe() {
+        List<String> lines = new ArrayList<>(List.of(
+                "pages " + pages,
+                "calls " + calls,
+                "rate " + rate,
+                "cells " + Arrays.toString(CELLS),
+                "seen " + new TreeSet<>(SEEN)));
+        lines.addAll(LOG);
+        return lines;
+    }
+}

@@ -1,0 +1,69 @@
+package io.warpfuse.it.queries;
+
+import java.util.function.BiFunction;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+
+/** Where a query's rows come from: at most 240 of them. */
+record Source(String text, BiFunction<SparkSession, Tables, Dataset<Row>> open) {
+    static final Source SIMPLEST = range(1);
+
+    private static final int ROWS = 240;
+
+    static Source random(Dice dice) {
+        int partitions = dice.between(1, 3);
+        Effect effect = dice.effect();
+        return dice.<Source>choice()
+                .or(6, () -> range(partitions))
+                .or(7, () -> files("parquet"))
+                .or(4, () -> files(dice.oneOf("orc", "orc", "json", "csv")))
+                .or(1, Source::local)
+                .or(1, () -> rdd(partitions, effect))
+                .or(1, () -> firstApi(partitions, effect))
+                .or(2, () -> secondApi(partitions, effect, dice.chance(50)))
+                .make();
+    }
+
+    private static Source range(int partitions) {
+        return new Source(
+                "range(partitions = " + partitions + ")",
+                (session, tables) -> session.range(0, ROWS, 1, partitions).selectExpr(Item.columnsFrom("id")));
+    }
+
+    private static Source files(String format) {
+        return new Source("read." + format, (session, tables) -> tables.read(session, format));
+    }
+
+    private static Source local() {
+        return new Source(
+                "localRelation", (session, tables) -> session.createDataFrame(Item.rows(0, ROWS), Item.SCHEMA));
+    }
+
+    private static Source rdd(int partitions, Effect effect) {
+        return new Source(
+                "rdd(partitions = %d, %s)".formatted(partitions, effect),
+                (session, tables) -> session.createDataFrame(
+                        JavaSparkContext.fromSparkContext(session.sparkContext())
+                                .parallelize(Item.rows(0, ROWS), partitions)
+                                .map(Partitions.passing(effect)),
+                        Item.SCHEMA));
+    }
+
+    private static Source firstApi(int partitions, Effect effect) {
+        return new Source(
+                "sourceV1(partitions = %d, %s)".formatted(partitions, effect),
+                (session, tables) -> session.baseRelationToDataFrame(
+                        new PagedRelation(session, Pages.partitions(partitions, effect))));
+    }
+
+    private static Source secondApi(int partitions, Effect effect, boolean columnar) {
+        return new Source(
+                "sourceV2(partitions = %d, %s, %s)".formatted(partitions, effect, columnar ? "batches" : "rows"),
+                (session, tables) -> session.read()
+                        .format(PagedTable.class.getName())
+                        .options(PagedTable.options(partitions, effect, columnar))
+                        .load());
+    }
+}
