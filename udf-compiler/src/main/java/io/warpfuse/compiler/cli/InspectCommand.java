@@ -41,8 +41,8 @@ final class InspectCommand implements Subcommand {
         CodeEntry.inspect(code).forEach(entry -> print(entry, terminal.out()));
     }
 
-    private Code compile(Terminal terminal, Code file, List<String> given) {
-        Source source = terminal.sourceOf(file);
+    private Code compile(Terminal terminal, Code file, List<String> given) throws IOException {
+        Source source = MarkedHeaders.supply(terminal.sourceOf(file), given);
         Nvrtc nvrtc = Nvrtc.load(terminal.libraries());
         Architecture chosen = architecture == null ? nvrtc.defaultArchitecture() : Architecture.parse(architecture);
         List<String> options = new ArrayList<>(given);

@@ -120,7 +120,7 @@ final class NvrtcCommand implements Subcommand {
         Nvrtc.Target target = target(arguments);
         String input = arguments.onlyInput();
         String output = outputFile != null ? outputFile : defaultOutput(input, target);
-        Source source = terminal.sourceOf(terminal.read(input));
+        Source source = MarkedHeaders.supply(terminal.sourceOf(terminal.read(input)), arguments.options());
         refuseToOverwrite(terminal.folder(), input, output);
 
         Nvrtc nvrtc = Nvrtc.load(terminal.libraries());

@@ -13,6 +13,7 @@ import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 
@@ -23,6 +24,8 @@ import java.util.UUID;
  */
 public record Terminal(InputStream in, PrintStream out, PrintStream error, Path folder, LibraryPath libraries) {
     static final String STANDARD_STREAM = "-";
+
+    private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
 
     /** Writes a file's content. */
     interface Content {
@@ -43,12 +46,20 @@ public record Terminal(InputStream in, PrintStream out, PrintStream error, Path 
 
     Code read(String name) throws IOException {
         if (name.equals(STANDARD_STREAM)) {
-            return new Code("stdin", in.readAllBytes());
+            return new Code("stdin", withoutMark(in.readAllBytes()));
         }
         if (Files.isDirectory(folder.resolve(name))) {
             throw new CommandException(name + " is a folder");
         }
-        return new Code(name, Files.readAllBytes(folder.resolve(name)));
+        return new Code(name, withoutMark(Files.readAllBytes(folder.resolve(name))));
+    }
+
+    // PTX is text too, and no binary format begins with these bytes.
+    private static byte[] withoutMark(byte[] bytes) {
+        int length = BYTE_ORDER_MARK.length;
+        return Arrays.equals(bytes, 0, Math.min(length, bytes.length), BYTE_ORDER_MARK, 0, length)
+                ? Arrays.copyOfRange(bytes, length, bytes.length)
+                : bytes;
     }
 
     /** Named by its path, which is how NVRTC finds the headers beside it. */

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /**
  * C++ to compile.
@@ -15,7 +16,9 @@ import java.util.TreeMap;
  */
 public record Source(String name, String text, Map<String, String> headers) {
     public Source {
-        headers = Map.copyOf(headers);
+        text = withoutMark(text);
+        headers = headers.entrySet().stream()
+                .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, header -> withoutMark(header.getValue())));
     }
 
     public Source(String name, String text) {
@@ -29,6 +32,11 @@ public record Source(String name, String text, Map<String, String> headers) {
 
     public static Source of(Operator operator) {
         return new Source("operator.cu", operator.source(), DeviceSources.headers());
+    }
+
+    // Editors on Windows begin a file with a byte-order mark, which NVRTC takes for a token.
+    private static String withoutMark(String text) {
+        return text.startsWith("\uFEFF") ? text.substring(1) : text;
     }
 
     public Digest digest() {

@@ -58,6 +58,36 @@ class NvrtcCommandTest extends CommandTestBase {
     }
 
     @Test
+    void takesAByteOrderMarkInASourceItsHeadersAndPtx() throws IOException {
+        write("sources/inner/marked.h", "\uFEFF#include \"plain.h\"\r\n#pragma once\r\nconst int MARKED = PLAIN;\r\n");
+        write("sources/inner/plain.h", "#define PLAIN 1000");
+        write("sources/plain.h", "#error the wrong one");
+        write("include/far.h", "\uFEFF#define FAR 200");
+        write("include/first.h", "\uFEFF#define FIRST 34");
+        write("sources/a.cu", """
+                \uFEFF#include "inner/marked.h"
+                #include "../sources/inner/marked.h"
+                #include <far.h>
+                __global__ void k(int* p) { *p = MARKED + FAR + FIRST; }
+                """);
+        succeed("nvrtc sources/a.cu -arch=sm_90 -include first.h -I", folder + "/include");
+        assertThat(text("a.ptx")).contains("1234");
+        succeed("inspect sources/a.cu -include first.h -I", folder + "/include");
+
+        write("a.ptx", "\uFEFF" + text("a.ptx"));
+        succeed("link -arch=sm_90 a.ptx -o a.cubin");
+        standardInput = "\uFEFF" + KERNELS;
+        assertThat(succeed("nvrtc -").out()).contains(".entry sum");
+    }
+
+    @Test
+    void anErrorInAMarkedHeaderNamesItsFileAndLine() throws IOException {
+        write("marked.h", "\uFEFF\nint broken = absent;");
+        write("a.cu", "#include \"marked.h\"");
+        assertThat(fail("nvrtc a.cu")).contains("marked.h(2): error: identifier \"absent\" is undefined");
+    }
+
+    @Test
     void findsHeadersAndPassesOtherOptionsOn() throws IOException {
         write("sources/beside.h", "#define BESIDE 1000");
         write("include/far.h", "#define FAR 200");
