@@ -30,6 +30,9 @@
     <kryo.version>4.0.3</kryo.version>
 
     <jcuda.version>12.6.0</jcuda.version>
+    <jna.version>5.19.1</jna.version>
+    <!-- Hadoop's, which comes before ours on a YARN class path. -->
+    <jna.oldest.version>5.2.0</jna.oldest.version>
 
     <warpfuse.root>${maven.multiModuleProjectDirectory}</warpfuse.root>
     <warpfuse.jar>${warpfuse.root}/spark-extension/target/warpfuse-spark-${spark.line}_${scala.binary.version}-${project.version}-all.jar</warpfuse.jar>
@@ -67,7 +70,7 @@
       <dependency>
         <groupId>net.java.dev.jna</groupId>
         <artifactId>jna</artifactId>
-        <version>5.19.1</version>
+        <version>${jna.version}</version>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>

@@ -127,6 +127,7 @@
             <warpfuse.build>${project.build.directory}</warpfuse.build>
             <warpfuse.spark.distribution>${warpfuse.spark.distribution}</warpfuse.spark.distribution>
             <warpfuse.iceberg.jar>${project.build.directory}/iceberg/iceberg-spark-runtime-4.1_2.13.jar</warpfuse.iceberg.jar>
+            <warpfuse.oldest.jna.jar>${project.build.directory}/oldest-jna/jna-${jna.oldest.version}.jar</warpfuse.oldest.jna.jar>
           </systemPropertyVariables>
         </configuration>
         <executions>
@@ -171,6 +172,24 @@
               </artifactItems>
               <outputDirectory>${project.build.directory}/iceberg</outputDirectory>
               <stripVersion>true</stripVersion>
+            </configuration>
+          </execution>
+          <execution>
+            <id>oldest-jna</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <skip>${maven.test.skip}</skip>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>net.java.dev.jna</groupId>
+                  <artifactId>jna</artifactId>
+                  <version>${jna.oldest.version}</version>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}/oldest-jna</outputDirectory>
             </configuration>
           </execution>
         </executions>

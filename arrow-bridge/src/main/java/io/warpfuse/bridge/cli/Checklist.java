@@ -40,6 +40,11 @@ final class Checklist {
         attempt(name, "absent", remedy, check, String::valueOf);
     }
 
+    /** One more line under the last check. */
+    void note(String detail) {
+        print("", "", detail);
+    }
+
     List<String> failed() {
         return List.copyOf(failed);
     }
@@ -52,7 +57,7 @@ final class Checklist {
             return Optional.of(result);
         } catch (DeviceException | ToolchainException e) {
             print(verdict, name, String.valueOf(e.getMessage()));
-            print("", "", remedy);
+            note(remedy);
             return Optional.empty();
         }
     }

@@ -10,6 +10,7 @@ import io.warpfuse.bridge.device.cuda.Gpu;
 import io.warpfuse.bridge.device.cuda.GpuDescription;
 import io.warpfuse.bridge.device.cuda.GpuModule;
 import io.warpfuse.bridge.device.cuda.GpuStream;
+import io.warpfuse.bridge.device.cuda.StackBudget;
 import io.warpfuse.compiler.cli.CommandException;
 import io.warpfuse.compiler.cli.Subcommand;
 import io.warpfuse.compiler.cli.Terminal;
@@ -27,6 +28,7 @@ import io.warpfuse.compiler.toolchain.host.HostCompiler;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -73,13 +75,16 @@ public final class DoctorCommand implements Subcommand {
 
         Architecture architecture = gpu.map(GpuDescription::architecture).orElse(WITHOUT_GPU);
         Source source = source();
+        List<String> account = new ArrayList<>();
         Optional<KernelToolchain> toolchain = checks.requireAfter(
                 compiler.flatMap(found -> linker),
                 "versions",
-                SETUP,
-                found -> driver.map(version -> KernelToolchain.load(path, version))
-                        .orElseGet(() -> KernelToolchain.load(path)),
+                "install a release that knows this GPU and suits the driver; " + SETUP,
+                found -> KernelToolchain.load(path, driver, gpu.map(GpuDescription::architecture), account::add),
                 String::valueOf);
+        if (toolchain.isPresent()) {
+            account.forEach(checks::note);
+        }
         Optional<Code> fragment = checks.requireAfter(
                 toolchain,
                 "compile",
@@ -95,12 +100,18 @@ public final class DoctorCommand implements Subcommand {
                         .link(List.of(code), architecture)
                         .code(),
                 code -> code.format() + " for " + architecture.real());
-        checks.requireAfter(
+        Optional<Integer> launched = checks.requireAfter(
                 gpu.flatMap(found -> linked),
                 "launch",
                 "see in nvidia-smi that the GPU has free memory and is not in exclusive mode",
                 DoctorCommand::launch,
                 threads -> threads + " threads gave the right answer");
+        if (launched.isPresent()) {
+            checks.suggest(
+                    "stack",
+                    "only UDFs that recurse need it; free some of the GPU's memory",
+                    DoctorCommand::reserveStack);
+        }
         if (!checks.failed().isEmpty()) {
             throw new CommandException("UDFs would stay on the JVM here; mend: " + String.join(", ", checks.failed()));
         }
@@ -109,6 +120,14 @@ public final class DoctorCommand implements Subcommand {
     private static Source source() throws IOException {
         try (InputStream text = Objects.requireNonNull(DoctorCommand.class.getResourceAsStream("squares.cu"))) {
             return new Source("squares.cu", new String(text.readAllBytes(), StandardCharsets.UTF_8));
+        }
+    }
+
+    private static String reserveStack() {
+        try (Gpu gpu = Gpu.open(DeviceOptions.defaults())) {
+            long measured = gpu.requireStack(StackBudget.LIMIT);
+            return "recursion's %d KiB a thread took %d MiB of the GPU; %d MiB count against memory.device"
+                    .formatted(StackBudget.LIMIT >> 10, measured >> 20, gpu.stackBytes() >> 20);
         }
     }
 

@@ -9,7 +9,7 @@ public interface Device extends AutoCloseable {
 
     boolean isGpu();
 
-    /** False once an error has ruined the context for this process. The device logs that itself. */
+    /** False once an error has ruined the context for this process, which the device logs, or the JVM is shutting down. */
     boolean usable();
 
     /** Pinned memory from a capped pool. Kernels can address it too, at the same address. */

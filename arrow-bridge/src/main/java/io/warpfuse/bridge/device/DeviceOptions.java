@@ -11,7 +11,7 @@ import java.util.Optional;
  *     and {@code CUDA_HOME}
  * @param cacheFolder where compiled code is kept between runs
  * @param hostBytes the cap on pinned memory
- * @param deviceBytes the cap on device memory
+ * @param deviceBytes the cap on device memory, the stacks that kernels need included
  * @param alsoBuildCuda makes the host back end also compile and link each kernel with the CUDA libraries, where
  *     they are found
  */
@@ -23,7 +23,7 @@ public record DeviceOptions(
         long deviceBytes,
         boolean alsoBuildCuda) {
     public static final long DEFAULT_HOST_BYTES = 256L << 20;
-    public static final long DEFAULT_DEVICE_BYTES = 2L << 30;
+    public static final long DEFAULT_DEVICE_BYTES = 4L << 30;
 
     public static DeviceOptions defaults() {
         return new DeviceOptions(0, "", Optional.empty(), DEFAULT_HOST_BYTES, DEFAULT_DEVICE_BYTES, false);

@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * Keeps blocks for reuse, in size classes, since pinning takes milliseconds and freeing waits for the whole GPU.
- * Blocks in use and idle ones together never exceed the cap. Safe for many threads.
+ * Blocks in use, idle ones and what is set aside together never exceed the cap. Safe for many threads.
  */
 public final class MemoryPool implements AutoCloseable {
     /** Where blocks come from. */
@@ -30,6 +30,7 @@ public final class MemoryPool implements AutoCloseable {
     private final NavigableMap<Long, Deque<Memory>> idle = new TreeMap<>();
     private long idleBytes;
     private long usedBytes;
+    private long asideBytes;
     private boolean closed;
 
     /** @param kind for messages, such as "pinned" */
@@ -46,8 +47,22 @@ public final class MemoryPool implements AutoCloseable {
         if (bytes > cap) {
             throw overCap(bytes);
         }
-        long size = Math.min(sizeClass(bytes), cap);
+        long size = Math.max(bytes, Math.min(sizeClass(bytes), capForBlocks()));
         return new Lease(reserve(size).orElseGet(() -> allocateReserved(size)));
+    }
+
+    /** Counts memory that is taken for good in some other way, and frees idle blocks to make room for it. */
+    public synchronized void setAside(long bytes) {
+        if (bytes > room()) {
+            throw overCap(bytes);
+        }
+        correctAside(bytes);
+    }
+
+    /** Adds to what is set aside, or takes from it, once the true figure is known. It is never refused. */
+    public synchronized void correctAside(long bytes) {
+        asideBytes += bytes;
+        freeIdleDownTo(Math.max(0, room()));
     }
 
     public synchronized DeviceUsage.Pool usage() {
@@ -61,6 +76,14 @@ public final class MemoryPool implements AutoCloseable {
         freeIdleDownTo(0);
     }
 
+    private synchronized long capForBlocks() {
+        return cap - asideBytes;
+    }
+
+    private long room() {
+        return capForBlocks() - usedBytes;
+    }
+
     // Wastes at most a quarter.
     private static long sizeClass(long bytes) {
         long step = Math.max(SMALLEST_BLOCK, Long.highestOneBit(bytes) / CLASSES_PER_DOUBLING);
@@ -72,11 +95,11 @@ public final class MemoryPool implements AutoCloseable {
         if (closed) {
             throw new DeviceException("the device is closed");
         }
-        if (size > cap - usedBytes) {
+        if (size > room()) {
             throw overCap(size);
         }
         Optional<Memory> block = idle.containsKey(size) ? Optional.of(takeIdle(size)) : Optional.empty();
-        freeIdleDownTo(cap - usedBytes - size);
+        freeIdleDownTo(room() - size);
         usedBytes += size;
         return block;
     }
@@ -127,7 +150,7 @@ public final class MemoryPool implements AutoCloseable {
 
     private synchronized DeviceException overCap(long bytes) {
         return new DeviceException(bytes + " more bytes of " + kind + " memory would pass its cap of " + cap + ", with "
-                + usedBytes + " in use");
+                + (usedBytes + asideBytes) + " in use");
     }
 
     private final class Lease implements Memory {

@@ -35,6 +35,7 @@ class GpuCommandsTest {
     void doctorCompilesAndLinksWithOrWithoutAGpu() {
         assertThat(run("doctor", LIBRARIES)).isEqualTo(hasGpu ? 0 : 1);
         assertThat(printed.toString(UTF_8))
+                .containsPattern("took NVRTC 1\\d\\.\\d \\(.*libnvrtc.so")
                 .containsPattern("ok +compile +LTO-IR")
                 .containsPattern("ok +link +(fatbin|cubin)")
                 .containsPattern(hasGpu ? "ok +launch" : "skipped +launch");

@@ -18,11 +18,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 
-/** Queries on a GPU that is full or ruined, and a cancelled one. Each case takes a process, and throws if it fails. */
+/** Queries on a GPU that is full or ruined, cancelled, or stopped. Each case takes a process, and throws if it fails. */
 public final class GpuFaults {
     static final int TASKS = 4;
 
-    private static final List<String> CASES = List.of("full-before", "full-after", "ruined", "cancel");
+    private static final List<String> CASES = List.of("full-before", "full-after", "ruined", "cancel", "stop");
 
     private static final String STORE_TO_NOWHERE = """
             .version 7.0
@@ -44,20 +44,29 @@ public final class GpuFaults {
         this.text = text;
     }
 
-    public static void main(String[] arguments) throws IOException {
+    public static void main(String[] arguments) throws IOException, InterruptedException {
         if (arguments.length != 1 || !CASES.contains(arguments[0])) {
             System.err.println("Name one of " + String.join(", ", CASES));
             System.exit(2);
         }
-        try (TemporaryFolder work = TemporaryFolder.create();
-                Sessions sessions = open(work.path())) {
-            switch (arguments[0]) {
-                case "full-before" -> on(sessions, work.path()).fullBeforeOurContext();
-                case "full-after" -> on(sessions, work.path()).fullAfterOurContext();
-                case "ruined" -> on(sessions, work.path()).ruinedContext();
-                default -> cancel(sessions, work.path());
+        try (TemporaryFolder work = TemporaryFolder.create()) {
+            if (arguments[0].equals("stop")) {
+                Stops.checkAll(work.path());
+            } else {
+                inThisJvm(arguments[0], work.path());
             }
             System.out.println(arguments[0] + ": passed");
+        }
+    }
+
+    private static void inThisJvm(String name, Path work) {
+        try (Sessions sessions = open(work)) {
+            switch (name) {
+                case "full-before" -> on(sessions, work).fullBeforeOurContext();
+                case "full-after" -> on(sessions, work).fullAfterOurContext();
+                case "ruined" -> on(sessions, work).ruinedContext();
+                default -> cancel(sessions, work);
+            }
         }
     }
 

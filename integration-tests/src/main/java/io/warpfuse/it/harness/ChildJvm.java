@@ -1,5 +1,6 @@
 package io.warpfuse.it.harness;
 
+import java.io.File;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
@@ -17,6 +18,14 @@ public final class ChildJvm {
         ProcessBuilder builder = new ProcessBuilder(command(main, List.of(), folder, List.of(arguments)));
         builder.environment().putAll(environment);
         return Program.start(builder, folder);
+    }
+
+    /** The same, with a jar before all others. */
+    public static Program startWithFirst(Path jar, Class<?> main, Path folder, String... arguments) throws IOException {
+        List<String> command = command(main, List.of(), folder, List.of(arguments));
+        int classPath = command.lastIndexOf("-cp") + 1;
+        command.set(classPath, jar + File.pathSeparator + command.get(classPath));
+        return Program.start(new ProcessBuilder(command), folder);
     }
 
     /** This JVM's own flags win over the default ones. */

@@ -1,7 +1,12 @@
 package io.warpfuse.it.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.warpfuse.bridge.device.DeviceOptions;
+import io.warpfuse.bridge.device.Memory;
+import io.warpfuse.bridge.device.cuda.Gpu;
+import io.warpfuse.bridge.device.cuda.GpuStream;
 import io.warpfuse.it.faults.FakeCuda.Calls;
 import io.warpfuse.it.faults.Rig.Aftermath;
 import java.io.IOException;
@@ -12,6 +17,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import jcuda.driver.CUcontext;
+import jcuda.driver.CUdevice;
+import jcuda.driver.JCudaDriver;
 import org.assertj.core.api.SoftAssertions;
 
 /** Faults of the driver, the compiler and the linker: each ends in Spark's answer, one warning, and no leak. */
@@ -37,6 +45,11 @@ final class DriverFaults {
         expectNoDevice(rig, libraries, "NVRTC 12.3 is too old");
         rig.cuda.set("linkerVersion", 12040);
         expectNoDevice(rig, libraries, "nvJitLink 12.4 is too old for the code of NVRTC 12.6");
+
+        rig.cuda.set("architecture", 110);
+        expectNoDevice(rig, libraries, "NVRTC 12.6 does not know sm_110");
+        rig.cuda.set("compilerVersion", 13000);
+        expectNoDevice(rig, libraries, "NVRTC 13.0 makes code that a driver for CUDA 12.6 cannot load");
 
         Path partial = Files.createDirectory(rig.folder.resolve("partial"));
         expectNoDevice(rig, partial, "NVRTC was not found");
@@ -71,6 +84,66 @@ final class DriverFaults {
     static void ruinAtEachCall(Rig rig) {
         assertThat(sweep(rig, Probe.text(rig.sessions, rig.folder, 2), Calls.IN_A_CONTEXT, FakeCuda.ILLEGAL_ADDRESS))
                 .contains("cuLaunchKernel", "cuEventSynchronize");
+    }
+
+    static void eachStickyError(Rig rig) {
+        for (int code : List.of(214, 220, 226, 700, 702, 710, 714, 715, 716, 717, 718, 719, 721, 810, 911)) {
+            try (Gpu gpu = Gpu.open(DeviceOptions.defaults())) {
+                rig.cuda.failAt("cuMemAlloc_v2", code);
+                assertThatThrownBy(() -> gpu.allocateDevice(1)).hasMessageContaining("(" + code + ")");
+                assertThat(gpu.usable()).as("usable after error " + code).isFalse();
+            }
+            rig.cuda.mend();
+        }
+    }
+
+    /** Also between a copy and its wait, where a task reads its next batch. */
+    static void anotherLibrarysContextStaysCurrent(Rig rig) {
+        CUcontext theirs = new CUcontext();
+        JCudaDriver.cuCtxCreate(theirs, 0, new CUdevice());
+        try (Gpu gpu = Gpu.open(DeviceOptions.defaults());
+                Memory host = gpu.allocateHost(8);
+                Memory device = gpu.allocateDevice(8);
+                GpuStream stream = gpu.openStream()) {
+            stream.copyToDevice(device.address(), host.address(), 8);
+            assertThat(currentContext()).isEqualTo(theirs);
+            rig.cuda.failAt("cuMemcpyDtoHAsync_v2", FakeCuda.UNKNOWN);
+            assertThatThrownBy(() -> stream.copyToHost(host.address(), device.address(), 8))
+                    .hasMessageStartingWith("cuMemcpyDtoHAsync failed");
+        }
+        assertThat(currentContext()).isEqualTo(theirs);
+        JCudaDriver.cuCtxDestroy(theirs);
+    }
+
+    private static CUcontext currentContext() {
+        CUcontext current = new CUcontext();
+        JCudaDriver.cuCtxGetCurrent(current);
+        return current;
+    }
+
+    /** The stand-in runs 16 threads at once, and takes as much as for 17. */
+    static void stacksCountAgainstTheCap(Rig rig) {
+        long cap = 1 << 20;
+        long reserved = 17 * (8192 - 1024);
+        try (Gpu gpu = Gpu.open(DeviceOptions.defaults().withCaps(cap, cap))) {
+            assertThat(gpu.requireStack(8192)).isEqualTo(reserved);
+            assertThat(gpu.requireStack(4096)).isZero();
+            assertThat(gpu.stackBytes()).isEqualTo(reserved);
+            gpu.allocateDevice(cap - reserved).close();
+            assertThatThrownBy(() -> gpu.allocateDevice(cap - reserved + 1)).hasMessageContaining("pass its cap");
+        }
+        rig.cuda.mend();
+
+        // A kernel that does not recurse, but has a large frame.
+        Map<String, String> settings = Map.of("spark.warpfuse.memory.device", "2m");
+        rig.cuda.set("frameBytes", 100_000);
+        Probe.Outcome refused = rig.runOnNewDevice(rig.numeric, settings).outcome();
+        assertThat(refused.rows().kernel()).isZero();
+        assertThat(refused.warnings()).singleElement().asString().contains("stacks of 100000 bytes a thread");
+        rig.cuda.set("frameBytes", 100_000);
+        assertThat(rig.runOnNewDevice(rig.numeric, Map.of()).outcome().rows().kernelShare())
+                .isGreaterThan(0.9);
+        assertThat(rig.cuda.misuse()).isEmpty();
     }
 
     /** Each cap is larger than the last, until no request is refused. */

@@ -36,7 +36,15 @@ final class FakeCuda {
     private static final String DRIVER = "libcuda.so.1";
 
     private static final List<String> RESOURCES = List.of(
-            "contexts", "pinnedBytes", "deviceBytes", "modules", "streams", "events", "queuedWork", "compilerJobs");
+            "contexts",
+            "pinnedBytes",
+            "deviceBytes",
+            "modules",
+            "streams",
+            "events",
+            "queuedWork",
+            "compilerJobs",
+            "currentContexts");
 
     interface Control extends Library {
         void fakeFail(int calls, String only, long skipped, int code);
@@ -101,6 +109,9 @@ final class FakeCuda {
     void mend() {
         control.fakeMend();
         set("gpus", 1);
+        set("architecture", 90);
+        set("stackLimit", 1024);
+        set("frameBytes", 64);
         List.of("driverVersion", "compilerVersion", "linkerVersion").forEach(name -> set(name, 12060));
     }
 

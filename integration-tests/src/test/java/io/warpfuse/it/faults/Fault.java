@@ -11,7 +11,10 @@ enum Fault {
     ONE_FAILURE_AT_EACH_CALL,
     NO_MEMORY_FROM_EACH_CALL_ON,
     RUIN_AT_EACH_CALL,
+    EACH_STICKY_ERROR,
+    CONTEXT_OF_ANOTHER_LIBRARY,
     EACH_CAP,
+    STACKS_UNDER_THE_CAP,
     IN_THE_BACKGROUND,
     FULL_GPU_AFTER_OUR_CONTEXT,
     CONTEXT_RUINED_BY_ANOTHER_LIBRARY,
@@ -60,6 +63,9 @@ enum Fault {
             case ONE_FAILURE_AT_EACH_CALL -> DriverFaults.oneFailureAtEachCall(rig);
             case NO_MEMORY_FROM_EACH_CALL_ON -> DriverFaults.noMemoryFromEachCallOn(rig);
             case RUIN_AT_EACH_CALL -> DriverFaults.ruinAtEachCall(rig);
+            case EACH_STICKY_ERROR -> DriverFaults.eachStickyError(rig);
+            case CONTEXT_OF_ANOTHER_LIBRARY -> DriverFaults.anotherLibrarysContextStaysCurrent(rig);
+            case STACKS_UNDER_THE_CAP -> DriverFaults.stacksCountAgainstTheCap(rig);
             case EACH_CAP -> DriverFaults.eachCap(rig);
             case IN_THE_BACKGROUND -> BackgroundFaults.run(rig);
             case FULL_GPU_BEFORE_OUR_CONTEXT -> DriverFaults.rehearse(rig, GpuFaults::fullBeforeOurContext);

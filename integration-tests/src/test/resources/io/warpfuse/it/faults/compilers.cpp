@@ -56,6 +56,8 @@ static int version(const char* name, int* major, int* minor) {
 
 API int nvrtcVersion(int* major, int* minor) { CALL(ANY); return version("compilerVersion", major, minor); }
 API const char* nvrtcGetErrorString(int) { return errorName(); }
+API int nvrtcGetNumSupportedArchs(int* count) { CALL(ANY); *count = 1; return 0; }
+API int nvrtcGetSupportedArchs(int* numbers) { CALL(ANY); *numbers = 90; return 0; }
 API int nvrtcDestroyProgram(Job** job) { return end(job); }
 
 API int nvrtcCreateProgram(Job** job, const char* text, const char*, int count, char** headers, char** names) {
@@ -72,7 +74,7 @@ API int nvrtcCompileProgram(Job* job, int, char**) {
 
 RESULT(nvrtcGetProgramLog, "")
 RESULT(nvrtcGetLTOIR, job->output)
-UNUSED(nvrtcGetNumSupportedArchs) UNUSED(nvrtcGetSupportedArchs) UNUSED(nvrtcAddNameExpression)
+UNUSED(nvrtcAddNameExpression)
 UNUSED(nvrtcGetLoweredName) UNUSED(nvrtcGetPTXSize) UNUSED(nvrtcGetPTX) UNUSED(nvrtcGetCUBINSize) UNUSED(nvrtcGetCUBIN)
 UNUSED(nvrtcGetOptiXIRSize) UNUSED(nvrtcGetOptiXIR)
 

@@ -11,6 +11,7 @@ enum Calls { ANY, IN_A_CONTEXT, ALLOCATING };
 
 constexpr int OUT_OF_MEMORY = 2;
 constexpr int ILLEGAL_ADDRESS = 700;
+constexpr int UNKNOWN = 999;
 
 inline std::recursive_mutex mutex;
 inline std::condition_variable_any released;
@@ -24,7 +25,8 @@ struct Fault {
   int code;
 };
 inline Fault fault{ANY, "", -1, 0};
-inline bool ruined, full;
+inline int ruined;  // the error that every call now gives
+inline bool full;
 
 #define API extern "C" __attribute__((visibility("default")))
 #define LOCK std::unique_lock<std::recursive_mutex> lock(mutex)
@@ -38,11 +40,11 @@ inline int outcome(const char* call, Calls kind, std::unique_lock<std::recursive
   }
   if (kind >= fault.calls && (fault.only.empty() || fault.only == call) && fault.countdown-- == 0) {
     failedCall = call;
-    ruined |= fault.code == ILLEGAL_ADDRESS;
+    if (fault.code != OUT_OF_MEMORY && fault.code != UNKNOWN) ruined = fault.code;
     full |= fault.code == OUT_OF_MEMORY;
     return fault.code;
   }
-  return ruined && kind != ANY ? ILLEGAL_ADDRESS : full && kind == ALLOCATING ? OUT_OF_MEMORY : 0;
+  return ruined && kind != ANY ? ruined : full && kind == ALLOCATING ? OUT_OF_MEMORY : 0;
 }
 
 #define CALL(kind) \
@@ -66,7 +68,8 @@ API void fakeFail(Calls calls, const char* only, long skipped, int code) {
 API void fakeMend() {
   LOCK;
   fault.countdown = -1;
-  ruined = full = false;
+  ruined = 0;
+  full = false;
   failedCall.clear();
   heldCall.clear();
   released.notify_all();

@@ -12,6 +12,7 @@
 constexpr int INVALID_VALUE = 1;
 constexpr size_t GPU_BYTES = 1L << 30;
 constexpr size_t CONTEXT_BYTES = 64L << 20;
+constexpr int RESIDENT_THREADS = 16;
 
 struct Stream {
   std::vector<std::function<void()>> work;
@@ -30,7 +31,7 @@ struct Module {
 
 static std::map<char*, size_t> blocks;
 static std::set<void*> handles;
-static thread_local void* current;
+static thread_local std::vector<void*> contexts;
 
 static int refuse(const char* call, const char* why) {
   misuse = std::string(call) + " " + why;
@@ -39,7 +40,7 @@ static int refuse(const char* call, const char* why) {
 
 #define CONTEXT_CALL(kind) \
   CALL(kind);              \
-  if (!current) return refuse(__func__, "has no current context")
+  if (contexts.empty()) return refuse(__func__, "has no current context")
 
 #define KNOWN(handle) \
   if (!handles.count(handle)) return refuse(__func__, "was given a handle that is not live")
@@ -59,7 +60,10 @@ static int destroy(void* handle, const char* kind) {
   return 0;
 }
 
-static size_t freeBytes() { return GPU_BYTES - values["deviceBytes"]; }
+// A little more than arithmetic gives, so that it shows whether it was measured.
+static size_t reservedFor(size_t stackLimit) { return (stackLimit - 1024) * (RESIDENT_THREADS + 1); }
+
+static size_t freeBytes() { return GPU_BYTES - values["deviceBytes"] - reservedFor(values["stackLimit"]); }
 
 static int allocate(void** address, size_t bytes, const char* kind) {
   *address = aligned_alloc(256, (bytes + 255) / 256 * 256);
@@ -99,7 +103,7 @@ static int finish(Stream* stream, std::unique_lock<std::recursive_mutex>& lock) 
     if (!ruined) each();
   }
   lock.lock();
-  return ruined ? ILLEGAL_ADDRESS : 0;
+  return ruined;
 }
 
 static int copy(char* to, char* from, size_t bytes, Stream* stream) {
@@ -119,8 +123,14 @@ API int cuDeviceGetCount(int* count) { CALL(ANY); *count = values["gpus"]; retur
 API int cuDeviceGet(int* device, int ordinal) { CALL(ANY); *device = ordinal; return 0; }
 API int cuDeviceGetName(char* name, int, int) { CALL(ANY); strcpy(name, "a fake GPU"); return 0; }
 API int cuDeviceTotalMem_v2(size_t* bytes, int) { CALL(ANY); *bytes = GPU_BYTES; return 0; }
-API int cuDeviceGetAttribute(int* value, int attribute, int) { CALL(ANY); *value = attribute == 75 ? 9 : 0; return 0; }
 API int cuMemGetInfo_v2(size_t* unused, size_t* total) { LOCK; *unused = freeBytes(); *total = GPU_BYTES; return 0; }
+
+API int cuDeviceGetAttribute(int* value, int attribute, int) {
+  CALL(ANY);
+  int capability = values["architecture"];
+  *value = std::map<int, int>{{16, 1}, {39, RESIDENT_THREADS}, {75, capability / 10}, {76, capability % 10}}[attribute];
+  return 0;
+}
 
 API int cuDevicePrimaryCtxRetain(void** context, int) {
   CALL(ALLOCATING);
@@ -135,11 +145,29 @@ API int cuDevicePrimaryCtxRelease_v2(int) {
   return --values["contexts"] < 0 ? refuse(__func__, "was called too often") : 0;
 }
 
-API int cuCtxCreate_v2(void** context, unsigned, int) { current = *context = &blocks; return 0; }
-API int cuCtxDestroy_v2(void*) { current = nullptr; return 0; }
-API int cuCtxSetCurrent(void* context) { CALL(ANY); current = context; return 0; }
-API int cuCtxGetLimit(size_t* limit, int) { CONTEXT_CALL(IN_A_CONTEXT); *limit = 1024; return 0; }
-API int cuCtxSetLimit(int, size_t) { CONTEXT_CALL(ALLOCATING); return 0; }
+// Each thread has a stack of contexts. One that a library leaves there shows in the count.
+static int push(void* context) { LOCK; contexts.push_back(context); values["currentContexts"]++; return 0; }
+static int pop() { LOCK; contexts.pop_back(); values["currentContexts"]--; return 0; }
+
+API int cuCtxCreate_v2(void** context, unsigned, int) { return push(*context = &blocks); }
+API int cuCtxDestroy_v2(void*) { return pop(); }
+API int cuCtxPushCurrent_v2(void* context) { CALL(ANY); return push(context); }
+API int cuCtxPopCurrent_v2(void**) { return contexts.empty() ? refuse(__func__, "has no current context") : pop(); }
+API int cuCtxGetCurrent(void** context) { *context = contexts.empty() ? nullptr : contexts.back(); return 0; }
+
+API int cuCtxSetCurrent(void* context) {
+  if (!contexts.empty()) pop();
+  return context ? push(context) : 0;
+}
+
+API int cuCtxGetLimit(size_t* limit, int) { CONTEXT_CALL(IN_A_CONTEXT); *limit = values["stackLimit"]; return 0; }
+
+API int cuCtxSetLimit(int, size_t limit) {
+  CONTEXT_CALL(ALLOCATING);
+  if (reservedFor(limit) > reservedFor(values["stackLimit"]) + freeBytes()) return OUT_OF_MEMORY;
+  values["stackLimit"] = limit;
+  return 0;
+}
 
 API int cuMemHostAlloc(void** address, size_t bytes, unsigned) {
   CONTEXT_CALL(ALLOCATING);
@@ -169,6 +197,7 @@ API int cuModuleGetFunction(Module** function, Module* module, const char*) {
   return 0;
 }
 
+API int cuFuncGetAttribute(int* value, int, Module*) { CONTEXT_CALL(IN_A_CONTEXT); *value = values["frameBytes"]; return 0; }
 API int cuModuleUnload(Module* module) { CONTEXT_CALL(IN_A_CONTEXT); return destroy(module, "modules"); }
 
 API int cuStreamCreate(Stream** stream, unsigned) { CONTEXT_CALL(ALLOCATING); return create(stream, Stream{}, "streams"); }
@@ -208,7 +237,8 @@ API int cuLaunchKernel(
     char** parameters, void**) {
   CONTEXT_CALL(IN_A_CONTEXT);
   KNOWN(function);
-  if (!function->entry) return enqueue(stream, [] { ruined = true; });
+  if (values["frameBytes"] > values["stackLimit"]) return refuse(__func__, "had to raise the stack limit");
+  if (!function->entry) return enqueue(stream, [] { ruined = ILLEGAL_ADDRESS; });
   std::vector<char> launch(parameters[0], parameters[0] + function->launchBytes);
   return enqueue(stream, [=] { function->entry(launch.data()); });
 }

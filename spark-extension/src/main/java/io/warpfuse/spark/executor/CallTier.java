@@ -69,7 +69,9 @@ final class CallTier {
 
     /** For its own sake. */
     boolean wantsKernel() {
-        return !givenUp && (heldBack & 1) == 0 && (promotion == null || promotion.payoff().wantsKernel());
+        return !givenUp
+                && (heldBack & 1) == 0
+                && (promotion == null || promotion.payoff().wantsKernel());
     }
 
     boolean isWaiting() {

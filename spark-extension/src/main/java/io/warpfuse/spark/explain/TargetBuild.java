@@ -9,6 +9,7 @@ import io.warpfuse.compiler.toolchain.cuda.KernelToolchain;
 import io.warpfuse.compiler.toolchain.hip.Comgr;
 import io.warpfuse.compiler.toolchain.hip.HipRtc;
 import java.util.List;
+import java.util.Optional;
 
 /** Compiles a row function and its operator for a named GPU, and links them. It needs the libraries, and no device. */
 record TargetBuild(String target, LibraryPath libraries) {
@@ -31,7 +32,8 @@ record TargetBuild(String target, LibraryPath libraries) {
 
     private Code forNvidia(List<Source> sources) {
         Architecture architecture = Architecture.parse(target);
-        KernelToolchain toolchain = KernelToolchain.load(libraries);
+        KernelToolchain toolchain =
+                KernelToolchain.load(libraries, Optional.empty(), Optional.of(architecture), line -> {});
         List<Code> fragments = sources.stream()
                 .map(source -> toolchain.compile(source, architecture).code())
                 .toList();

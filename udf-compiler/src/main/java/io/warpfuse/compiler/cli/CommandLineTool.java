@@ -26,7 +26,7 @@ import picocli.CommandLine.ScopeType;
             "  demo     Runs a Spark job without and with Warpfuse, and compares them.",
             "  bench    Times plain Spark, Warpfuse and the bare scan.",
             "  load     Runs thousands of queries on two executors, and looks for leaks.",
-            "  faults   Runs queries on a GPU that is full or ruined.",
+            "  faults   Runs queries on a GPU that is full or ruined, and stops JVMs that use it.",
             "  queries  Compares random queries with plain Spark."
         })
 public final class CommandLineTool {

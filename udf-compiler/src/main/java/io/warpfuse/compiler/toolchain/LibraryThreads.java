@@ -40,7 +40,7 @@ public final class LibraryThreads {
 
     // Up to Java 23, a thread otherwise holds the class loader of every method on its creator's stack.
     @SuppressWarnings("removal")
-    private static Thread create(Runnable work) {
+    static Thread create(Runnable work) {
         return AccessController.doPrivileged((PrivilegedAction<Thread>) () -> new CompileThread(work));
     }
 }

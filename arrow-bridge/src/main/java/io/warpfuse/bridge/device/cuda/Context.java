@@ -1,6 +1,7 @@
 package io.warpfuse.bridge.device.cuda;
 
 import io.warpfuse.bridge.device.DeviceException;
+import io.warpfuse.compiler.toolchain.ExitGate;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntSupplier;
@@ -20,8 +21,10 @@ import org.slf4j.LoggerFactory;
 final class Context {
     private static final Logger LOG = LoggerFactory.getLogger(Context.class);
 
-    // After any of these, every call in the process fails. 214 is an uncorrectable memory error.
-    private static final Set<Integer> RUINOUS = Set.of(214, 700, 702, 710, 714, 715, 716, 717, 718, 719);
+    // After any of these, every call in the process fails: those of which cuda.h says so, and an uncorrectable error
+    // of memory (214) or of NVLink (220).
+    private static final Set<Integer> RUINOUS =
+            Set.of(214, 220, 226, 700, 702, 710, 714, 715, 716, 717, 718, 719, 721, 810, 911);
 
     private final CUdevice device;
     private final CUcontext handle = new CUcontext();
@@ -30,11 +33,11 @@ final class Context {
 
     Context(int ordinal) {
         device = Driver.device(ordinal);
-        Driver.check(JCudaDriver.cuDevicePrimaryCtxRetain(handle, device), "cuDevicePrimaryCtxRetain");
+        Driver.call("cuDevicePrimaryCtxRetain", () -> JCudaDriver.cuDevicePrimaryCtxRetain(handle, device));
     }
 
     boolean usable() {
-        return ruin == null;
+        return ruin == null && ExitGate.isOpen();
     }
 
     void requireUsable() {
@@ -43,10 +46,35 @@ final class Context {
         }
     }
 
-    /** Makes the context current on this thread. */
-    void enter() {
+    /** Makes a driver call in this context, and checks its result. */
+    void call(String name, IntSupplier call) {
+        check(Driver.gated(() -> within(call)), name);
+    }
+
+    /**
+     * Has the context current for the time of some calls, and returns their result. The thread is borrowed, and
+     * another library may count on the context that it left there. The caller must be inside the {@link ExitGate}.
+     */
+    int within(IntSupplier calls) {
         requireUsable();
-        check(JCudaDriver.cuCtxSetCurrent(handle), "cuCtxSetCurrent");
+        check(JCudaDriver.cuCtxPushCurrent(handle), "cuCtxPushCurrent");
+        try {
+            return calls.getAsInt();
+        } finally {
+            JCudaDriver.cuCtxPopCurrent(new CUcontext());
+        }
+    }
+
+    /** The GPU's used memory, over all processes; 0 where that is not known. */
+    long usedBytes() {
+        long[] free = new long[1];
+        long[] total = new long[1];
+        try {
+            call("cuMemGetInfo", () -> JCudaDriver.cuMemGetInfo(free, total));
+            return total[0] - free[0];
+        } catch (DeviceException unusable) {
+            return 0;
+        }
     }
 
     void check(int result, String call) {
@@ -65,8 +93,7 @@ final class Context {
      */
     void drain(CUstream stream) {
         try {
-            enter();
-            check(JCudaDriver.cuStreamSynchronize(stream), "cuStreamSynchronize");
+            check(within(() -> JCudaDriver.cuStreamSynchronize(stream)), "cuStreamSynchronize");
         } catch (DeviceException e) {
             giveUp(String.valueOf(e.getMessage()));
         }
@@ -87,8 +114,7 @@ final class Context {
         }
         boolean created = false;
         try {
-            enter();
-            int result = create.getAsInt();
+            int result = Driver.gated(() -> within(create));
             if (result != CUresult.CUDA_ERROR_OUT_OF_MEMORY) {
                 check(result, call);
                 created = true;
@@ -110,8 +136,7 @@ final class Context {
     /** Never throws: whoever is cleaning up could do nothing about it. */
     void destroy(String call, IntSupplier destroy) {
         try {
-            enter();
-            check(destroy.getAsInt(), call);
+            call(call, destroy);
         } catch (DeviceException e) {
             LOG.debug("Left to the driver: {}", e.getMessage());
         } finally {
@@ -121,8 +146,11 @@ final class Context {
 
     void release() {
         if (holders.decrementAndGet() == 0) {
-            int result = JCudaDriver.cuDevicePrimaryCtxRelease(device);
-            LOG.debug("cuDevicePrimaryCtxRelease returned {}", result);
+            try {
+                Driver.call("cuDevicePrimaryCtxRelease", () -> JCudaDriver.cuDevicePrimaryCtxRelease(device));
+            } catch (DeviceException e) {
+                LOG.debug("Left to the driver: {}", e.getMessage());
+            }
         }
     }
 }

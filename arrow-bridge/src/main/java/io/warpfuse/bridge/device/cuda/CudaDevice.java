@@ -18,9 +18,14 @@ import io.warpfuse.compiler.toolchain.Code;
 import io.warpfuse.compiler.toolchain.LibraryPath;
 import io.warpfuse.compiler.toolchain.cuda.KernelToolchain;
 import io.warpfuse.compiler.toolchain.cuda.Linking;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A {@link Gpu} with the compilers and caches that turn row functions into its kernels. */
 public final class CudaDevice implements Device {
+    private static final Logger LOG = LoggerFactory.getLogger(CudaDevice.class);
+
     private static final int LOADED_MODULES = 128;
 
     private final Gpu gpu;
@@ -42,8 +47,11 @@ public final class CudaDevice implements Device {
 
     public static CudaDevice open(DeviceOptions options, Linking linking) {
         GpuDescription description = Driver.describe(options.ordinal());
-        KernelToolchain toolchain =
-                KernelToolchain.load(LibraryPath.parse(options.cudaLibraryPath()), Driver.version());
+        KernelToolchain toolchain = KernelToolchain.load(
+                LibraryPath.parse(options.cudaLibraryPath()),
+                Optional.of(Driver.version()),
+                Optional.of(description.architecture()),
+                line -> LOG.info("CUDA libraries: {}", line));
         CudaKernelCache kernels = new CudaKernelCache(
                 toolchain, description.architecture(), options.cacheFolder().flatMap(DiskCache::open));
         return new CudaDevice(Gpu.open(options), kernels, linking);
@@ -109,7 +117,9 @@ public final class CudaDevice implements Device {
     private GpuFunction load(Code code) {
         GpuModule module = gpu.load(code);
         try {
-            return module.function(Operator.ENTRY);
+            GpuFunction entry = module.function(Operator.ENTRY);
+            gpu.requireStack(entry.localBytes());
+            return entry;
         } catch (DeviceException e) {
             module.close();
             throw e;

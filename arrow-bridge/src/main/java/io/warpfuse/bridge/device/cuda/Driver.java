@@ -2,15 +2,20 @@ package io.warpfuse.bridge.device.cuda;
 
 import static jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR;
 import static jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR;
+import static jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR;
+import static jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT;
 
 import com.sun.jna.Native;
 import io.warpfuse.bridge.device.DeviceException;
+import io.warpfuse.compiler.toolchain.ExitGate;
 import io.warpfuse.compiler.toolchain.Version;
 import io.warpfuse.compiler.toolchain.cuda.Architecture;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
 import jcuda.driver.CUdevice;
 import jcuda.driver.CUdeviceptr;
@@ -31,7 +36,7 @@ public final class Driver {
     public static Version version() {
         require();
         int[] version = new int[1];
-        check(JCudaDriver.cuDriverGetVersion(version), "cuDriverGetVersion");
+        call("cuDriverGetVersion", () -> JCudaDriver.cuDriverGetVersion(version));
         return new Version(version[0] / 1000, version[0] % 1000 / 10);
     }
 
@@ -43,9 +48,9 @@ public final class Driver {
     public static GpuDescription describe(int ordinal) {
         CUdevice device = device(ordinal);
         byte[] name = new byte[256];
-        check(JCudaDriver.cuDeviceGetName(name, name.length, device), "cuDeviceGetName");
+        call("cuDeviceGetName", () -> JCudaDriver.cuDeviceGetName(name, name.length, device));
         long[] bytes = new long[1];
-        check(JCudaDriver.cuDeviceTotalMem(bytes, device), "cuDeviceTotalMem");
+        call("cuDeviceTotalMem", () -> JCudaDriver.cuDeviceTotalMem(bytes, device));
         int capability = 10 * attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)
                 + attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
         return new GpuDescription(ordinal, Native.toString(name), new Architecture(capability), bytes[0]);
@@ -54,7 +59,7 @@ public final class Driver {
     /** As {@code nvidia-smi -L} prints it. */
     public static String uuid(int ordinal) {
         CUuuid uuid = new CUuuid();
-        check(JCudaDriver.cuDeviceGetUuid(uuid, device(ordinal)), "cuDeviceGetUuid");
+        call("cuDeviceGetUuid", () -> JCudaDriver.cuDeviceGetUuid(uuid, device(ordinal)));
         ByteBuffer bytes = ByteBuffer.wrap(uuid.bytes);
         return "GPU-" + new UUID(bytes.getLong(), bytes.getLong());
     }
@@ -65,7 +70,7 @@ public final class Driver {
             throw new DeviceException("there is no GPU " + ordinal + ": this process sees " + count);
         }
         CUdevice device = new CUdevice();
-        check(JCudaDriver.cuDeviceGet(device, ordinal), "cuDeviceGet");
+        call("cuDeviceGet", () -> JCudaDriver.cuDeviceGet(device, ordinal));
         return device;
     }
 
@@ -75,28 +80,57 @@ public final class Driver {
     }
 
     /** JCuda can throw for us, but that switch belongs to the whole JVM. */
-    static void check(int result, String call) {
+    static void call(String name, IntSupplier call) {
+        int result = gated(call);
         if (result != CUresult.CUDA_SUCCESS) {
-            throw new DeviceException(failure(result, call));
+            throw new DeviceException(failure(result, name));
+        }
+    }
+
+    static int gated(IntSupplier calls) {
+        enterGate();
+        try {
+            return calls.getAsInt();
+        } finally {
+            ExitGate.leave();
+        }
+    }
+
+    static void enterGate() {
+        if (!ExitGate.tryEnter()) {
+            throw new DeviceException(ExitGate.CLOSED);
         }
     }
 
     static String failure(int result, String call) {
         String[] name = new String[1];
-        boolean known = JCudaDriver.cuGetErrorName(result, name) == CUresult.CUDA_SUCCESS;
-        return call + " failed with " + (known ? name[0] : "error") + " (" + result + ")";
+        if (ExitGate.tryEnter()) {
+            try {
+                JCudaDriver.cuGetErrorName(result, name);
+            } finally {
+                ExitGate.leave();
+            }
+        }
+        return call + " failed with " + Objects.requireNonNullElse(name[0], "error") + " (" + result + ")";
+    }
+
+    /** How many threads the GPU can run at once. */
+    static long residentThreads(int ordinal) {
+        CUdevice device = device(ordinal);
+        return (long) attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)
+                * attribute(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR);
     }
 
     private static int count() {
         require();
         int[] count = new int[1];
-        check(JCudaDriver.cuDeviceGetCount(count), "cuDeviceGetCount");
+        call("cuDeviceGetCount", () -> JCudaDriver.cuDeviceGetCount(count));
         return count[0];
     }
 
     private static int attribute(CUdevice device, int attribute) {
         int[] value = new int[1];
-        check(JCudaDriver.cuDeviceGetAttribute(value, attribute, device), "cuDeviceGetAttribute");
+        call("cuDeviceGetAttribute", () -> JCudaDriver.cuDeviceGetAttribute(value, attribute, device));
         return value[0];
     }
 
@@ -108,12 +142,14 @@ public final class Driver {
 
     private static Optional<String> initialize() {
         try {
-            int result = JCudaDriver.cuInit(0);
+            int result = gated(() -> JCudaDriver.cuInit(0));
             return switch (result) {
                 case CUresult.CUDA_SUCCESS -> Optional.empty();
                 case CUresult.CUDA_ERROR_NO_DEVICE -> Optional.of("the NVIDIA driver found no GPU");
                 default -> Optional.of(failure(result, "cuInit"));
             };
+        } catch (DeviceException e) {
+            return Optional.of(String.valueOf(e.getMessage()));
         } catch (LinkageError | RuntimeException e) {
             String reason = String.valueOf(e.getCause() == null ? e : e.getCause());
             return Optional.of(

@@ -11,7 +11,6 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import jcuda.Pointer;
 import jcuda.driver.CUdeviceptr;
-import jcuda.driver.CUlimit;
 import jcuda.driver.JCudaDriver;
 
 /**
@@ -26,6 +25,7 @@ public final class Gpu implements AutoCloseable {
     private final Context context;
     private final MemoryPool hostMemory;
     private final MemoryPool deviceMemory;
+    private final StackReservation stacks;
     private final StreamPool streams;
     private final AtomicBoolean closed = new AtomicBoolean();
 
@@ -34,6 +34,7 @@ public final class Gpu implements AutoCloseable {
         context = new Context(options.ordinal());
         hostMemory = new MemoryPool("pinned", options.hostBytes(), this::pin);
         deviceMemory = new MemoryPool("device", options.deviceBytes(), this::allocate);
+        stacks = new StackReservation(context, deviceMemory, options.ordinal(), options.deviceBytes());
         streams = new StreamPool(context, () -> hostMemory.allocate(Integer.BYTES));
     }
 
@@ -46,7 +47,7 @@ public final class Gpu implements AutoCloseable {
         return description;
     }
 
-    /** False once an error has ruined the context for this process. */
+    /** False once an error has ruined the context for this process, or the JVM is shutting down. */
     public boolean usable() {
         return context.usable();
     }
@@ -69,30 +70,22 @@ public final class Gpu implements AutoCloseable {
         return new GpuModule(context, code);
     }
 
-    /** Gives each thread at least this much stack. The driver sets it aside for every thread that could run. */
-    synchronized void requireStack(long bytes) {
-        context.enter();
-        long[] limit = new long[1];
-        context.check(JCudaDriver.cuCtxGetLimit(limit, CUlimit.CU_LIMIT_STACK_SIZE), "cuCtxGetLimit");
-        if (limit[0] < bytes) {
-            context.check(JCudaDriver.cuCtxSetLimit(CUlimit.CU_LIMIT_STACK_SIZE, bytes), "cuCtxSetLimit");
-        }
+    /**
+     * Gives each thread at least this much stack. What the driver sets aside for that counts against the cap.
+     *
+     * @return by how much the GPU's used memory grew meanwhile
+     */
+    public long requireStack(long bytes) {
+        return stacks.require(bytes);
+    }
+
+    /** What stacks count against the cap on device memory. */
+    public long stackBytes() {
+        return stacks.bytes();
     }
 
     DeviceUsage usage(DeviceUsage.Modules modules) {
-        return new DeviceUsage(hostMemory.usage(), deviceMemory.usage(), streams.taken(), modules, usedBytes());
-    }
-
-    private long usedBytes() {
-        long[] free = new long[1];
-        long[] total = new long[1];
-        try {
-            context.enter();
-            context.check(JCudaDriver.cuMemGetInfo(free, total), "cuMemGetInfo");
-            return total[0] - free[0];
-        } catch (DeviceException unusable) {
-            return 0;
-        }
+        return new DeviceUsage(hostMemory.usage(), deviceMemory.usage(), streams.taken(), modules, context.usedBytes());
     }
 
     /** Memory, streams and modules that are still open stay valid until they are closed. */

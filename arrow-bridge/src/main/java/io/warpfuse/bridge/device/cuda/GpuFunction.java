@@ -21,13 +21,16 @@ public final class GpuFunction {
 
     /** As the driver counts them. */
     public KernelResources resources() {
-        context.enter();
         return new KernelResources(
                 name,
                 attribute(CUfunction_attribute.CU_FUNC_ATTRIBUTE_NUM_REGS),
                 attribute(CUfunction_attribute.CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES),
                 attribute(CUfunction_attribute.CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES),
-                attribute(CUfunction_attribute.CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES));
+                localBytes());
+    }
+
+    int localBytes() {
+        return attribute(CUfunction_attribute.CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
     }
 
     GpuModule module() {
@@ -41,7 +44,7 @@ public final class GpuFunction {
 
     private int attribute(int attribute) {
         int[] value = new int[1];
-        context.check(JCudaDriver.cuFuncGetAttribute(value, attribute, handle()), "cuFuncGetAttribute");
+        context.call("cuFuncGetAttribute", () -> JCudaDriver.cuFuncGetAttribute(value, attribute, handle()));
         return value[0];
     }
 }

@@ -37,9 +37,8 @@ public final class GpuModule implements AutoCloseable {
     /** Finds a kernel by its symbol, which is mangled unless it is {@code extern "C"} */
     public GpuFunction function(String name) {
         requireOpen();
-        context.enter();
         CUfunction function = new CUfunction();
-        int result = JCudaDriver.cuModuleGetFunction(function, handle, name);
+        int result = Driver.gated(() -> context.within(() -> JCudaDriver.cuModuleGetFunction(function, handle, name)));
         if (result == CUresult.CUDA_ERROR_NOT_FOUND) {
             throw new DeviceException("the module has no kernel named " + name);
         }

@@ -5,13 +5,16 @@ import io.warpfuse.bridge.device.Kernel;
 import io.warpfuse.bridge.device.Memory;
 import io.warpfuse.bridge.device.Stream;
 import io.warpfuse.compiler.abi.Operator;
+import io.warpfuse.compiler.toolchain.ExitGate;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.IntSupplier;
+import jcuda.driver.CUresult;
 import jcuda.driver.JCudaDriver;
-import org.jspecify.annotations.Nullable;
 
-/** A CUDA stream. A batch costs one driver call for each copy and launch, one to begin and up to three to wait. */
+/** A CUDA stream. Its context is current only inside each method, since other code runs between them. */
 public final class GpuStream implements Stream {
     private static final Extent OPERATOR_BLOCK = new Extent(Operator.BLOCK_THREADS);
 
@@ -19,8 +22,9 @@ public final class GpuStream implements Stream {
     private final StreamPool pool;
     private final StreamPool.Handles handles;
 
-    // The thread that has queued work since the last wait, and so has the context current.
-    private @Nullable Thread working;
+    // Whether work has been queued since the last wait. For that long the stream is inside the exit gate, so that
+    // work which has begun can always be waited for.
+    private final AtomicBoolean working = new AtomicBoolean();
     private boolean failed;
     private boolean closed;
 
@@ -33,22 +37,20 @@ public final class GpuStream implements Stream {
     @Override
     public void copyToDevice(long deviceAddress, long hostAddress, long bytes) {
         if (bytes > 0) {
-            enter();
-            check(
-                    JCudaDriver.cuMemcpyHtoDAsync(
-                            Driver.pointer(deviceAddress), Driver.pointer(hostAddress), bytes, handles.stream()),
-                    "cuMemcpyHtoDAsync");
+            call(
+                    "cuMemcpyHtoDAsync",
+                    () -> JCudaDriver.cuMemcpyHtoDAsync(
+                            Driver.pointer(deviceAddress), Driver.pointer(hostAddress), bytes, handles.stream()));
         }
     }
 
     @Override
     public void copyToHost(long hostAddress, long deviceAddress, long bytes) {
         if (bytes > 0) {
-            enter();
-            check(
-                    JCudaDriver.cuMemcpyDtoHAsync(
-                            Driver.pointer(hostAddress), Driver.pointer(deviceAddress), bytes, handles.stream()),
-                    "cuMemcpyDtoHAsync");
+            call(
+                    "cuMemcpyDtoHAsync",
+                    () -> JCudaDriver.cuMemcpyDtoHAsync(
+                            Driver.pointer(hostAddress), Driver.pointer(deviceAddress), bytes, handles.stream()));
         }
     }
 
@@ -77,13 +79,9 @@ public final class GpuStream implements Stream {
 
     @Override
     public void await() {
-        if (working != null) {
-            enter();
-            if (!handles.flag().awaitBriefly(handles.stream())) {
-                check(JCudaDriver.cuEventRecord(handles.event(), handles.stream()), "cuEventRecord");
-                check(JCudaDriver.cuEventSynchronize(handles.event()), "cuEventSynchronize");
-            }
-            working = null;
+        if (working.get()) {
+            call("cuEventSynchronize", this::waitForWork);
+            stopWorking();
             // Another stream's work, which could not be waited for, may have written over the results.
             context.requireUsable();
         }
@@ -106,9 +104,9 @@ public final class GpuStream implements Stream {
     }
 
     private void start(GpuFunction function, Extent grid, Extent block, int sharedBytes, byte[]... arguments) {
-        enter();
-        check(
-                JCudaDriver.cuLaunchKernel(
+        call(
+                "cuLaunchKernel",
+                () -> JCudaDriver.cuLaunchKernel(
                         function.handle(),
                         grid.x(),
                         grid.y(),
@@ -119,29 +117,43 @@ public final class GpuStream implements Stream {
                         sharedBytes,
                         handles.stream(),
                         handles.parameters().hold(arguments),
-                        null),
-                "cuLaunchKernel");
+                        null));
     }
 
-    // The caller will give back memory that earlier work may still use.
-    private void check(int result, String call) {
+    private int waitForWork() {
+        if (handles.flag().awaitBriefly(handles.stream())) {
+            return CUresult.CUDA_SUCCESS;
+        }
+        context.check(JCudaDriver.cuEventRecord(handles.event(), handles.stream()), "cuEventRecord");
+        return JCudaDriver.cuEventSynchronize(handles.event());
+    }
+
+    private void call(String name, IntSupplier call) {
+        startWorking();
         try {
-            context.check(result, call);
+            context.check(context.within(call), name);
         } catch (DeviceException e) {
+            // The caller will give back memory that earlier work may still use.
             context.drain(handles.stream());
-            working = null;
+            stopWorking();
             failed = true;
             throw e;
         }
     }
 
-    private void enter() {
+    private void startWorking() {
         if (closed) {
             throw new DeviceException("the stream is closed");
         }
-        if (!Thread.currentThread().equals(working)) {
-            context.enter();
-            working = Thread.currentThread();
+        if (!working.get()) {
+            Driver.enterGate();
+            working.set(true);
+        }
+    }
+
+    private void stopWorking() {
+        if (working.getAndSet(false)) {
+            ExitGate.leave();
         }
     }
 

@@ -1,9 +1,9 @@
 package io.warpfuse.bridge.device.cuda;
 
-import com.sun.jna.Memory;
 import com.sun.jna.Native;
 import com.sun.jna.Pointer;
 import io.warpfuse.bridge.device.DeviceException;
+import io.warpfuse.compiler.toolchain.NativeCopies;
 import java.nio.ByteBuffer;
 import jcuda.driver.CUdeviceptr;
 
@@ -18,8 +18,11 @@ final class Parameters implements AutoCloseable {
     // What every architecture allows.
     private static final int VALUE_BYTES = 4096;
 
-    private final Memory memory = new Memory(TABLE_BYTES + VALUE_BYTES + MOST_ARGUMENTS * Long.BYTES);
-    private final ByteBuffer view = memory.getByteBuffer(0, memory.size());
+    private static final int BYTES = TABLE_BYTES + VALUE_BYTES + MOST_ARGUMENTS * Long.BYTES;
+
+    private final NativeCopies space = new NativeCopies();
+    private final Pointer memory = space.allocate(BYTES);
+    private final ByteBuffer view = memory.getByteBuffer(0, BYTES);
     private final long address = Pointer.nativeValue(memory);
     private final CUdeviceptr table = Driver.pointer(address);
 
@@ -40,6 +43,6 @@ final class Parameters implements AutoCloseable {
 
     @Override
     public void close() {
-        memory.close();
+        space.close();
     }
 }

@@ -5,9 +5,9 @@ import io.warpfuse.compiler.toolchain.Output;
 import io.warpfuse.compiler.toolchain.cuda.KernelToolchain;
 
 /** How deep a row may go. Overflowing a GPU thread's stack would ruin the context. */
-final class StackBudget {
+public final class StackBudget {
     /** What the context gives each thread once a recursive kernel is loaded. */
-    static final int LIMIT = 8 << 10;
+    public static final int LIMIT = 8 << 10;
 
     /** The driver sizes the stack of code that cannot recurse. This is the most that a thread can have. */
     static final int WITHOUT_RECURSION = 512 << 10;

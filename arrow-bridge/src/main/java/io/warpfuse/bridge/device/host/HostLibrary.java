@@ -28,8 +28,10 @@ record HostLibrary(NativeLibrary library, Function entry) implements AutoCloseab
         entry.invokeVoid(new Object[] {launch});
     }
 
+    // The JNA that Hadoop brings has only the older name.
+    @SuppressWarnings("deprecation")
     @Override
     public void close() {
-        library.close();
+        library.dispose();
     }
 }

@@ -1,7 +1,5 @@
 package io.warpfuse.compiler.toolchain.cuda;
 
-import com.sun.jna.Library;
-import io.warpfuse.compiler.toolchain.LibraryPath;
 import io.warpfuse.compiler.toolchain.SharedLibrary;
 import java.util.List;
 import java.util.Optional;
@@ -13,7 +11,7 @@ enum CudaLibrary {
     NVFATBIN("nvFatbin", "libnvfatbin", Optional.empty());
 
     /** The CUDA releases that the bindings fit, newest first. */
-    static final List<Integer> RELEASES = List.of(13, 12);
+    private static final List<Integer> RELEASES = List.of(13, 12);
 
     private final String title;
     private final String stem;
@@ -25,9 +23,12 @@ enum CudaLibrary {
         this.companion = companion;
     }
 
-    <T extends Library> T bind(LibraryPath path, List<Integer> releases, Class<T> functions) {
-        List<String> fileNames =
-                releases.stream().map(release -> stem + ".so." + release).toList();
-        return new SharedLibrary(title, fileNames, companion).bind(path, functions);
+    SharedLibrary ofAnyRelease() {
+        return of(RELEASES);
+    }
+
+    SharedLibrary of(List<Integer> releases) {
+        return new SharedLibrary(
+                title, releases.stream().map(release -> stem + ".so." + release).toList(), companion);
     }
 }

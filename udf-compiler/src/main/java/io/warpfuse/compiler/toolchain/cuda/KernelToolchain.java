@@ -5,13 +5,14 @@ import io.warpfuse.compiler.toolchain.Digest;
 import io.warpfuse.compiler.toolchain.LibraryPath;
 import io.warpfuse.compiler.toolchain.Output;
 import io.warpfuse.compiler.toolchain.Source;
-import io.warpfuse.compiler.toolchain.ToolchainException;
 import io.warpfuse.compiler.toolchain.Version;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,58 +29,43 @@ public final class KernelToolchain {
             "--prec-div=true",
             "--prec-sqrt=true");
 
-    // Under LTO the linker generates the code, so these are the ones that count. A link that NVIDIA's own
-    // cache answered would not run ptxas, whose log tells the stack frames.
+    // Under LTO the linker generates the code, so these are the ones that count.
     static final List<String> LINK_OPTIONS =
-            List.of("-lto", "-fma=0", "-ftz=0", "-prec-div=1", "-prec-sqrt=1", "-Xptxas=-v", "-no-cache");
+            List.of("-lto", "-fma=0", "-ftz=0", "-prec-div=1", "-prec-sqrt=1", "-Xptxas=-v");
+
+    // A link that NVIDIA's own cache answered would not run ptxas, whose log tells the stack frames.
+    private static final String NO_LINK_CACHE = "-no-cache";
 
     // A driver older than nvFatbin may not know its compression.
     private static final List<String> FATBIN_OPTIONS = List.of("-64", "-compress=false");
 
-    private static final Version OLDEST = new Version(12, 4);
     private static final Version FIRST_WITH_OWN_CACHE = new Version(12, 9);
     private static final Pattern STACK_FRAME = Pattern.compile("(\\d+) bytes stack frame");
 
     private final Nvrtc compiler;
     private final NvJitLink linker;
     private final Optional<NvFatbin> packer;
+    private volatile @Nullable List<String> linkOptions;
 
-    private KernelToolchain(LibraryPath path, List<Integer> releases) {
-        compiler = Nvrtc.load(path, releases);
-        if (!compiler.version().atLeast(OLDEST)) {
-            throw new ToolchainException("NVRTC " + compiler.version() + " is too old: " + OLDEST + " is the least");
-        }
-        List<Integer> sameRelease = List.of(compiler.version().major());
-        linker = NvJitLink.load(path, sameRelease);
-        if (!linker.version().atLeast(compiler.version())) {
-            throw new ToolchainException(
-                    "nvJitLink " + linker.version() + " is too old for the code of NVRTC " + compiler.version());
-        }
-        packer = loadPacker(path, sameRelease);
+    KernelToolchain(Nvrtc compiler, NvJitLink linker, Optional<NvFatbin> packer) {
+        this.compiler = compiler;
+        this.linker = linker;
+        this.packer = packer;
     }
 
+    /** The first libraries on the path that work together. */
     public static KernelToolchain load(LibraryPath path) {
-        return new KernelToolchain(path, CudaLibrary.RELEASES);
+        return load(path, Optional.empty(), Optional.empty(), LOG::debug);
     }
 
-    /** Passes over libraries of a later major release than the driver's, whose code it could not load. */
-    public static KernelToolchain load(LibraryPath path, Version driver) {
-        List<Integer> releases = CudaLibrary.RELEASES.stream()
-                .filter(release -> release <= driver.major())
-                .toList();
-        if (releases.isEmpty()) {
-            throw new ToolchainException("the driver is for CUDA " + driver + ", and 12 is the least");
-        }
-        return new KernelToolchain(path, releases);
-    }
-
-    private static Optional<NvFatbin> loadPacker(LibraryPath path, List<Integer> releases) {
-        try {
-            return Optional.of(NvFatbin.load(path, releases));
-        } catch (ToolchainException e) {
-            LOG.debug("Kernels stay bare cubins: {}", e.getMessage());
-            return Optional.empty();
-        }
+    /**
+     * The first libraries on the path that work together, know the architecture, and make code that the driver loads.
+     *
+     * @param account hears a line for each library that is taken, and why each other one was passed over
+     */
+    public static KernelToolchain load(
+            LibraryPath path, Optional<Version> driver, Optional<Architecture> architecture, Consumer<String> account) {
+        return new LibraryChoice(path, driver, architecture, account).choose();
     }
 
     /** Compiles to an LTO-IR fragment. */
@@ -111,7 +97,7 @@ public final class KernelToolchain {
 
     /** Links fragments to a fatbin, or without nvFatbin to a cubin. The driver loads either. */
     public Output link(List<Code> fragments, Architecture architecture) {
-        Output cubin = linker.link(architecture, fragments, LINK_OPTIONS);
+        Output cubin = linker.link(architecture, fragments, linkOptions());
         if (packer.isEmpty()) {
             return cubin;
         }
@@ -137,6 +123,19 @@ public final class KernelToolchain {
                 .results()
                 .mapToInt(frame -> Integer.parseInt(frame.group(1)))
                 .max();
+    }
+
+    // The linker is asked at the first link, not when it is loaded: with a warm disk cache it never has to start.
+    private List<String> linkOptions() {
+        List<String> options = linkOptions;
+        if (options == null) {
+            options = new ArrayList<>(LINK_OPTIONS);
+            if (linker.accepts(NO_LINK_CACHE)) {
+                options.add(NO_LINK_CACHE);
+            }
+            linkOptions = options;
+        }
+        return options;
     }
 
     private List<String> compileOptions(Architecture architecture) {

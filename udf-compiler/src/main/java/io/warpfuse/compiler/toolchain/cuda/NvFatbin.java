@@ -6,8 +6,10 @@ import com.sun.jna.ptr.PointerByReference;
 import io.warpfuse.compiler.toolchain.Code;
 import io.warpfuse.compiler.toolchain.LibraryPath;
 import io.warpfuse.compiler.toolchain.NativeCopies;
+import io.warpfuse.compiler.toolchain.SharedLibrary.NotInEveryRelease;
 import io.warpfuse.compiler.toolchain.ToolchainException;
 import io.warpfuse.compiler.toolchain.Version;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
@@ -28,8 +30,10 @@ public final class NvFatbin {
 
         int nvFatbinAddLTOIR(Pointer handle, Pointer code, long size, Pointer target, Pointer name, Pointer options);
 
+        @NotInEveryRelease
         int nvFatbinAddReloc(Pointer handle, Pointer code, long size);
 
+        @NotInEveryRelease
         int nvFatbinAddIndex(Pointer handle, Pointer code, long size, Pointer name);
 
         int nvFatbinSize(Pointer handle, long[] size);
@@ -44,11 +48,11 @@ public final class NvFatbin {
     }
 
     public static NvFatbin load(LibraryPath path) {
-        return load(path, CudaLibrary.RELEASES);
+        return CudaLibrary.NVFATBIN.ofAnyRelease().choose(path, NvFatbin::load, reason -> {});
     }
 
-    static NvFatbin load(LibraryPath path, List<Integer> releases) {
-        return new NvFatbin(CudaLibrary.NVFATBIN.bind(path, releases, Functions.class));
+    static NvFatbin load(Path file) {
+        return new NvFatbin(CudaLibrary.NVFATBIN.ofAnyRelease().bind(file, Functions.class));
     }
 
     public Version version() {
@@ -78,7 +82,8 @@ public final class NvFatbin {
         private Builder(List<String> options) {
             int created = library.nvFatbinCreate(reference, copies.of(options), options.size());
             if (created != 0) {
-                close();
+                // A half-made handle is not safe to destroy.
+                copies.close();
             }
             check(created, "take the options " + String.join(" ", options));
         }
@@ -157,11 +162,13 @@ public final class NvFatbin {
 
         @Override
         public void close() {
-            if (reference.getValue() != null) {
-                library.nvFatbinDestroy(reference);
+            try (copies) {
+                if (reference.getValue() != null) {
+                    library.nvFatbinDestroy(reference);
+                }
+            } finally {
                 reference.setValue(null);
             }
-            copies.close();
         }
     }
 }

@@ -14,6 +14,7 @@ import io.warpfuse.compiler.toolchain.NativeCopies;
 import io.warpfuse.compiler.toolchain.Output;
 import io.warpfuse.compiler.toolchain.ToolchainException;
 import io.warpfuse.compiler.toolchain.Version;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -48,27 +49,31 @@ public final class NvJitLink {
         int nvJitLinkGetInfoLog(Pointer handle, byte[] log);
     }
 
+    private static final Architecture KNOWN_TO_ALL = new Architecture(90);
+
     private final Functions library;
+    private final Version version;
 
     private NvJitLink(Functions library) {
         this.library = library;
-    }
-
-    public static NvJitLink load(LibraryPath path) {
-        return load(path, CudaLibrary.RELEASES);
-    }
-
-    static NvJitLink load(LibraryPath path, List<Integer> releases) {
-        return new NvJitLink(CudaLibrary.NVJITLINK.bind(path, releases, Functions.class));
-    }
-
-    public Version version() {
         int[] major = new int[1];
         int[] minor = new int[1];
         if (library.nvJitLinkVersion(major, minor) != 0) {
             throw new ToolchainException("nvJitLink does not tell its version");
         }
-        return new Version(major[0], minor[0]);
+        version = new Version(major[0], minor[0]);
+    }
+
+    public static NvJitLink load(LibraryPath path) {
+        return CudaLibrary.NVJITLINK.ofAnyRelease().choose(path, NvJitLink::load, reason -> {});
+    }
+
+    static NvJitLink load(Path file) {
+        return new NvJitLink(CudaLibrary.NVJITLINK.ofAnyRelease().bind(file, Functions.class));
+    }
+
+    public Version version() {
+        return version;
     }
 
     /**
@@ -83,19 +88,35 @@ public final class NvJitLink {
             all.add("-lto");
         }
         return LibraryThreads.call(() -> {
-            PointerByReference handle = new PointerByReference();
             try (NativeCopies copies = new NativeCopies()) {
+                PointerByReference handle = create(all, copies);
                 try {
-                    int created = library.nvJitLinkCreate(handle, all.size(), copies.of(all));
-                    check(created, handle.getValue(), "take the options " + String.join(" ", all));
                     return complete(handle.getValue(), inputs, all.contains("-ptx"), copies);
                 } finally {
-                    if (handle.getValue() != null) {
-                        library.nvJitLinkDestroy(handle);
-                    }
+                    library.nvJitLinkDestroy(handle);
                 }
             }
         });
+    }
+
+    /** Whether this release knows an option. */
+    boolean accepts(String option) {
+        return LibraryThreads.call(() -> {
+            try (NativeCopies copies = new NativeCopies()) {
+                library.nvJitLinkDestroy(create(List.of("-arch=" + KNOWN_TO_ALL.real(), option), copies));
+                return true;
+            } catch (ToolchainException refusal) {
+                return false;
+            }
+        });
+    }
+
+    // A failure leaves a half-made handle, which has a log. It is never destroyed: 12.4 crashes on that.
+    private PointerByReference create(List<String> options, NativeCopies copies) {
+        PointerByReference handle = new PointerByReference();
+        int created = library.nvJitLinkCreate(handle, options.size(), copies.of(options));
+        check(created, handle.getValue(), "take the options " + String.join(" ", options));
+        return handle;
     }
 
     private Output complete(Pointer linker, List<Code> inputs, boolean toPtx, NativeCopies copies) {

@@ -13,6 +13,7 @@ import io.warpfuse.compiler.toolchain.Output;
 import io.warpfuse.compiler.toolchain.Source;
 import io.warpfuse.compiler.toolchain.ToolchainException;
 import io.warpfuse.compiler.toolchain.Version;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -97,11 +98,11 @@ public final class Nvrtc {
     }
 
     public static Nvrtc load(LibraryPath path) {
-        return load(path, CudaLibrary.RELEASES);
+        return CudaLibrary.NVRTC.ofAnyRelease().choose(path, Nvrtc::load, reason -> {});
     }
 
-    static Nvrtc load(LibraryPath path, List<Integer> releases) {
-        return new Nvrtc(CudaLibrary.NVRTC.bind(path, releases, Functions.class));
+    static Nvrtc load(Path file) {
+        return new Nvrtc(CudaLibrary.NVRTC.ofAnyRelease().bind(file, Functions.class));
     }
 
     public Version version() {

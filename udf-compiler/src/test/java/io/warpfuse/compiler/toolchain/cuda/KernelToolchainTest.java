@@ -15,6 +15,7 @@ import io.warpfuse.compiler.toolchain.ToolchainException;
 import io.warpfuse.compiler.toolchain.Version;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -124,7 +125,8 @@ class KernelToolchainTest {
 
     @Test
     void refusesADriverOlderThanEveryLibrary() {
-        assertThatThrownBy(() -> KernelToolchain.load(Libraries.PATH, new Version(11, 8)))
+        assertThatThrownBy(() -> KernelToolchain.load(
+                        Libraries.PATH, Optional.of(new Version(11, 8)), Optional.empty(), line -> {}))
                 .hasMessage("the driver is for CUDA 11.8, and 12 is the least");
     }
 
