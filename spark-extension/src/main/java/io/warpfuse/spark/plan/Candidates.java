@@ -18,9 +18,11 @@ final class Candidates {
     private final IdentityHashMap<Object, String> excludedFunctions = new IdentityHashMap<>();
     private final IdentityHashMap<Object, String> reasons = new IdentityHashMap<>();
     private final DenyList denyList;
+    private final boolean hasNeighbours;
 
-    Candidates(DenyList denyList) {
+    Candidates(DenyList denyList, boolean hasNeighbours) {
         this.denyList = denyList;
+        this.hasNeighbours = hasNeighbours;
     }
 
     Optional<UdfAdapter> adapterFor(ScalaUDF udf) {
@@ -30,7 +32,7 @@ final class Candidates {
         if (UserFunctions.of(udf).stream().anyMatch(this::isExcluded)) {
             return Optional.empty();
         }
-        Support answer = UdfAdapter.of(udf);
+        Support answer = UdfAdapter.of(udf, hasNeighbours);
         if (answer instanceof Support.Unsupported unsupported) {
             decline(udf, unsupported.reason());
             return Optional.empty();

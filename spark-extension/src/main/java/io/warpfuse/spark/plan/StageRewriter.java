@@ -29,7 +29,7 @@ final class StageRewriter {
         this.settings = settings;
         this.codegen = codegen;
         this.listener = listener;
-        this.candidates = new Candidates(new DenyList(settings.denied()));
+        this.candidates = new Candidates(new DenyList(settings.denied()), Neighbours.existIn(stage));
     }
 
     /** Tries again without each function that turns out to be used where it cannot be rewritten. */

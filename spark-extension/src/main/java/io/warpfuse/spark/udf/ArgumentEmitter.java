@@ -5,9 +5,11 @@ import io.warpfuse.spark.udf.Code.Value;
 import io.warpfuse.spark.udf.Decoding.Part;
 import io.warpfuse.spark.udf.Decoding.Slot;
 import io.warpfuse.spark.udf.runtime.Layout;
+import io.warpfuse.spark.udf.runtime.Loans;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.Type;
 
@@ -20,12 +22,15 @@ final class ArgumentEmitter {
     private final Value row;
     private final Value column;
     private final Function<StructType, Value> schemas;
+    private final @Nullable Value loans;
 
-    ArgumentEmitter(Code code, int column, Function<StructType, Value> schemas) {
+    /** @param loans the {@link Loans} of the row, if it has binary arguments */
+    ArgumentEmitter(Code code, int column, Function<StructType, Value> schemas, @Nullable Value loans) {
         this.code = code;
         this.row = code.row();
         this.column = code.constant(column);
         this.schemas = schemas;
+        this.loans = loans;
     }
 
     Value emit(Slot argument) {
@@ -106,7 +111,9 @@ final class ArgumentEmitter {
                 code.call(Double.class, "longBitsToDouble", place.bits().apply("Long"));
             case TEXT -> code.invoke(Row.class, "textAt", row, column, place.offset(), place.length());
             case BYTES, WIDE_DECIMAL, NESTED ->
-                code.invoke(Row.class, "bytesAt", row, column, place.offset(), place.length());
+                storage == Storage.BYTES && loans != null
+                        ? code.invoke(Loans.class, "lend", loans, row, column, place.offset(), place.length())
+                        : code.invoke(Row.class, "bytesAt", row, column, place.offset(), place.length());
         };
     }
 

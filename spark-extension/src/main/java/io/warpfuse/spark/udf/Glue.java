@@ -7,6 +7,7 @@ import io.warpfuse.compiler.abi.RowFunction;
 import io.warpfuse.spark.udf.Code.Value;
 import io.warpfuse.spark.udf.cuda.CudaSource;
 import io.warpfuse.spark.udf.runtime.HiveTarget;
+import io.warpfuse.spark.udf.runtime.Loans;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -95,14 +96,20 @@ final class Glue {
         GeneratorAdapter method = begin(writer, "apply", Type.getType(Row.class));
         Code code = new Code(method);
         Value target = code.field(TYPE, "function", function);
-        Supplier<List<Value>> arguments =
-                () -> IntStream.range(0, signature.arguments().size())
-                        .mapToObj(column -> new ArgumentEmitter(code, column, schema -> schemaField(code, schema))
-                                .emit(signature.arguments().get(column)))
-                        .toList();
+        Value loans =
+                signature.lendsBytes() || signature.guardsResult() ? code.keep(code.call(Loans.class, "none")) : null;
+        Value lender = signature.lendsBytes() ? loans : null;
+        Supplier<List<Value>> arguments = () -> IntStream.range(
+                        0, signature.arguments().size())
+                .mapToObj(column -> new ArgumentEmitter(code, column, schema -> schemaField(code, schema), lender)
+                        .emit(signature.arguments().get(column)))
+                .toList();
         HiveInvocation hive = signature.hive();
         Value result = hive != null ? hive.emit(code, target, arguments) : apply(code, target, arguments.get());
-        new ResultEmitter(code).emit(signature.result(), result);
+        new ResultEmitter(code, signature.guardsResult() ? loans : null).emit(signature.result(), result);
+        if (lender != null) {
+            code.run(code.invoke(Loans.class, "requireUnchanged", lender, code.row()));
+        }
         method.returnValue();
         method.endMethod();
     }

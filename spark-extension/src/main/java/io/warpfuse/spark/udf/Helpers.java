@@ -5,6 +5,7 @@ import io.warpfuse.spark.udf.runtime.ArraySeqs;
 import io.warpfuse.spark.udf.runtime.CatalystValues;
 import io.warpfuse.spark.udf.runtime.Decimals;
 import io.warpfuse.spark.udf.runtime.Layout;
+import io.warpfuse.spark.udf.runtime.Loans;
 import io.warpfuse.spark.udf.runtime.Output;
 import io.warpfuse.spark.udf.runtime.Results;
 import io.warpfuse.spark.udf.runtime.Times;
@@ -21,6 +22,7 @@ final class Helpers {
             CatalystValues.class,
             Decimals.class,
             Layout.class,
+            Loans.class,
             Output.class,
             Results.class,
             Times.class,

@@ -3,11 +3,13 @@ package io.warpfuse.spark.udf;
 import io.warpfuse.compiler.abi.Row;
 import io.warpfuse.spark.udf.Code.Value;
 import io.warpfuse.spark.udf.runtime.Layout;
+import io.warpfuse.spark.udf.runtime.Loans;
 import io.warpfuse.spark.udf.runtime.Output;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.Type;
 
@@ -24,9 +26,12 @@ final class ResultEmitter {
     }
 
     private final Code code;
+    private final @Nullable Value loans;
 
-    ResultEmitter(Code code) {
+    /** @param loans the {@link Loans} of the row, if its binary results must be unshared */
+    ResultEmitter(Code code, @Nullable Value loans) {
         this.code = code;
+        this.loans = loans;
     }
 
     void emit(Encoding encoding, Value result) {
@@ -82,6 +87,7 @@ final class ResultEmitter {
     private Value bits(Storage storage, Value value) {
         return switch (storage) {
             case BOOLEAN -> code.call(Layout.class, "fromBoolean", value);
+            case BYTES -> loans == null ? value : code.keep(code.invoke(Loans.class, "requireUnshared", loans, value));
             case FLOAT -> code.call(Float.class, "floatToRawIntBits", value);
             case DOUBLE -> code.call(Double.class, "doubleToRawLongBits", value);
             default -> value;

@@ -18,6 +18,7 @@ import org.apache.spark.sql.catalyst.expressions.ScalaUDF;
 import org.apache.spark.sql.catalyst.expressions.objects.MapObjects;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.MapType;
@@ -27,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The plan for all of a UDF's conversions. It chooses between encoders and converters as {@code ScalaUDF} does.
  *
+ * @param lendsBytes whether an argument has binary values
+ * @param guardsResult whether the result has, and they must be arrays that nothing else holds
  * @param cuda what a kernel runs in place of the function and its conversions; null for an ordinary UDF
  * @param hive null unless it is a Hive UDF
  */
@@ -34,13 +37,15 @@ record Signature(
         List<ColumnType> argumentTypes,
         List<Slot> arguments,
         Encoding result,
+        boolean lendsBytes,
+        boolean guardsResult,
         @Nullable CudaSource cuda,
         @Nullable HiveInvocation hive)
         implements Serializable {
     /** Keeps the glue well inside the JVM's limit on the size of a method. */
     private static final int MAX_VALUES = 400;
 
-    static Signature of(ScalaUDF udf) {
+    static Signature of(ScalaUDF udf, boolean hasNeighbours) {
         List<Expression> children = Scala.list(udf.children());
         int values = values(udf.dataType())
                 + children.stream().mapToInt(child -> values(child.dataType())).sum();
@@ -58,7 +63,14 @@ record Signature(
         }
         Encoding result = in("result", () -> result(udf));
         HiveInvocation hive = HiveFunction.behind(udf).map(HiveFunction::plan).orElse(null);
-        return new Signature(List.copyOf(types), List.copyOf(arguments), result, cuda(udf), hive);
+        boolean lendsBytes = children.stream().anyMatch(child -> hasBinary(child.dataType()));
+        boolean guardsResult = hasNeighbours && hasBinary(udf.dataType());
+        return new Signature(
+                List.copyOf(types), List.copyOf(arguments), result, lendsBytes, guardsResult, cuda(udf), hive);
+    }
+
+    private static boolean hasBinary(DataType type) {
+        return type.existsRecursively(BinaryType.class::isInstance);
     }
 
     private static @Nullable CudaSource cuda(ScalaUDF udf) {

@@ -22,10 +22,19 @@ public final class UdfAdapter implements Serializable {
         this.signature = signature;
     }
 
-    /** Runs on the driver, under the query's {@code SQLConf}. */
+    /** For a UDF that is alone in its task. */
     public static Support of(ScalaUDF udf) {
+        return of(udf, false);
+    }
+
+    /**
+     * Runs on the driver, under the query's {@code SQLConf}.
+     *
+     * @param hasNeighbours whether more of the user's code can run while Spark holds the object that this returned
+     */
+    public static Support of(ScalaUDF udf, boolean hasNeighbours) {
         try {
-            return new Support.Supported(new UdfAdapter(Signature.of(udf)));
+            return new Support.Supported(new UdfAdapter(Signature.of(udf, hasNeighbours)));
         } catch (UnsupportedConversion e) {
             return new Support.Unsupported(Objects.requireNonNull(e.getMessage()));
         }

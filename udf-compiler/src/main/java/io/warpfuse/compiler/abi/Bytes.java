@@ -3,7 +3,7 @@ package io.warpfuse.compiler.abi;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
-/** Little-endian stores into a byte array. Each is one instruction in a kernel, where it must be aligned. */
+/** Operations on a byte array that are one instruction in a kernel. Stores are little-endian, and must be aligned. */
 public final class Bytes {
     private Bytes() {}
 
@@ -17,6 +17,11 @@ public final class Bytes {
 
     public static void putLong(byte[] bytes, int offset, long value) {
         view(bytes).putLong(offset, value);
+    }
+
+    /** In a kernel, whether the row made the array. On the JVM, which cannot tell, true. */
+    public static boolean isNew(byte[] bytes) {
+        return true;
     }
 
     private static ByteBuffer view(byte[] bytes) {

@@ -1,5 +1,7 @@
 package io.warpfuse.compiler.abi;
 
+import java.util.Arrays;
+
 /**
  * One row's arguments and its result. In a kernel each method is an intrinsic over the batch's buffers.
  *
@@ -30,6 +32,11 @@ public interface Row {
 
     /** A new array that holds part of a binary value. */
     byte[] bytesAt(int column, int offset, int length);
+
+    /** Whether a binary value has these bytes from the offset on. */
+    default boolean matchesAt(int column, int offset, byte[] bytes) {
+        return Arrays.equals(bytesAt(column, offset, bytes.length), bytes);
+    }
 
     /** Part of a binary value, decoded as {@code new String(bytes, UTF_8)} does. */
     String textAt(int column, int offset, int length);

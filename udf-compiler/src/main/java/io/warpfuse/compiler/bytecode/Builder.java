@@ -66,6 +66,15 @@ public final class Builder {
         return call(dispatched ? Op.CALL_VIRTUAL : Op.CALL, target, arguments);
     }
 
+    /** Calls a static method with no result, if the condition holds. */
+    public void invokeIf(Value condition, JvmMethod target, List<Value> arguments) {
+        Block after = new Block();
+        block = block.continueIf(condition, Edge.to(after));
+        invoke(target, false, arguments);
+        block.end(Exit.jump(Edge.to(after)));
+        block = after;
+    }
+
     public Value call(Op op, JvmMethod target, List<Value> arguments) {
         if (target.isStatic()) requireInitialized(target.owner());
         else checkNotNull(arguments.get(0));

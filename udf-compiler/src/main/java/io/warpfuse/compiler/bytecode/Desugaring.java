@@ -71,6 +71,12 @@ final class Desugaring {
     /** In a recipe, character 1 stands for the next argument and character 2 for the next constant. */
     private void concatenate(String recipe, List<Object> constantList) {
         Type[] arguments = code.getArgumentTypes();
+        if (recipe.equals("\1") && !isReference(arguments[0])) {
+            // The JDK adds nothing to this call, which gives a literal for a boolean or a NaN.
+            code.loadArg(0);
+            code.invokeStatic(STRING, new Method("valueOf", STRING, new Type[] {printedAs(arguments[0])}));
+            return;
+        }
         Iterator<Object> constants = constantList.iterator();
         startText(recipe.length() + TYPICAL_LENGTH * arguments.length);
         StringBuilder literal = new StringBuilder();
@@ -88,6 +94,24 @@ final class Desugaring {
         }
         appendLiteral(literal.toString());
         finishText();
+        boolean hasLiteral = recipe.chars().anyMatch(item -> item > 2);
+        if (!hasLiteral && Arrays.stream(arguments).allMatch(Desugaring::isReference)) renewIfEmpty();
+    }
+
+    /** A concatenation is always a new string, and an empty builder may give the literal. */
+    private void renewIfEmpty() {
+        int text = code.newLocal(STRING);
+        Label done = code.newLabel();
+        code.storeLocal(text);
+        code.loadLocal(text);
+        code.push("");
+        code.ifCmp(STRING, GeneratorAdapter.NE, done);
+        code.newInstance(STRING);
+        code.dup();
+        code.invokeConstructor(STRING, Method.getMethod("void <init>()"));
+        code.returnValue();
+        code.mark(done);
+        code.loadLocal(text);
     }
 
     private void startText(int capacity) {
@@ -104,12 +128,15 @@ final class Desugaring {
     }
 
     private void append(Type type) {
-        Type parameter = switch (type.getSort()) {
+        code.invokeVirtual(BUILDER, new Method("append", BUILDER, new Type[] {printedAs(type)}));
+    }
+
+    private static Type printedAs(Type type) {
+        return switch (type.getSort()) {
             case Type.BYTE, Type.SHORT -> Type.INT_TYPE;
             case Type.ARRAY, Type.OBJECT -> type.equals(STRING) ? STRING : OBJECT;
             default -> type;
         };
-        code.invokeVirtual(BUILDER, new Method("append", BUILDER, new Type[] {parameter}));
     }
 
     private void finishText() {

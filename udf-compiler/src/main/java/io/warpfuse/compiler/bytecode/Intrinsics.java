@@ -27,6 +27,9 @@ public interface Intrinsics {
     /** A static method that must be given the object before {@code reader} reads this field of it, if any. */
     Optional<JvmMethod> guardOf(JvmField field, JvmMethod reader);
 
+    /** Emits whatever must come before the code asks whether two references are the same. */
+    void guardComparison(Value first, Value second, Builder builder);
+
     /** Emits something in place of a call and returns its result, or returns nothing to have it called. */
     Optional<Value> expand(MethodInsnNode call, List<Value> arguments, Builder builder);
 }

@@ -113,6 +113,11 @@ final class ObjectInstructions {
         builder.faultIf(builder.add(Arithmetic.LESS, length, Value.constant(0)), Fault.NEGATIVE_SIZE);
     }
 
+    Value same(Value first, Value second) {
+        intrinsics.guardComparison(first, second, builder);
+        return builder.add(Op.SAME, Kind.INT, null, first, second);
+    }
+
     Value length(Value array) {
         return builder.add(Op.ARRAY_LENGTH, Kind.INT, null, builder.checkNotNull(array));
     }

@@ -8,7 +8,6 @@ import io.warpfuse.compiler.ir.Block;
 import io.warpfuse.compiler.ir.Edge;
 import io.warpfuse.compiler.ir.Exit;
 import io.warpfuse.compiler.ir.Graph;
-import io.warpfuse.compiler.ir.Op;
 import io.warpfuse.compiler.ir.Parameters;
 import io.warpfuse.compiler.ir.Value;
 import io.warpfuse.compiler.model.Bits;
@@ -199,7 +198,7 @@ public final class Translator {
             case IFEQ, IFNE, IF_ICMPEQ, IF_ICMPNE -> builder.add(Arithmetic.EQUAL, left, right);
             case IFLT, IFGE, IF_ICMPLT, IF_ICMPGE -> builder.add(Arithmetic.LESS, left, right);
             case IFGT, IFLE, IF_ICMPGT, IF_ICMPLE -> builder.add(Arithmetic.LESS, right, left);
-            default -> builder.add(Op.SAME, Kind.INT, null, left, right);
+            default -> objects.same(left, right);
         };
         boolean firstOfPair = (opcode - (opcode >= IFNULL ? IFNULL : IFEQ)) % 2 == 0;
         builder.leaveIf(condition, firstOfPair, edgeTo(jump.label));

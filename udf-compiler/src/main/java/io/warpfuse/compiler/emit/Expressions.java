@@ -67,7 +67,7 @@ final class Expressions {
             case ARRAY_LOAD, ARRAY_STORE -> withMemory(name + stored(value.storage()), value);
             case COLUMN_VALUE, COLUMN_READ -> call(name + stored(value.storage()), List.of(), value);
             case TICK, SETTLE_TICKS -> name + "(ticks)";
-            case SAME, RAISE, CAUGHT, COLUMN_IS_NULL, COLUMN_LENGTH, SET_NULL, SET_BITS, CHECK_STACK ->
+            case SAME, IS_LOCAL, RAISE, CAUGHT, COLUMN_IS_NULL, COLUMN_LENGTH, SET_NULL, SET_BITS, CHECK_STACK ->
                 call(name, List.of(), value);
             case GET_CLASS,
                     IDENTITY_HASH,
@@ -77,6 +77,7 @@ final class Expressions {
                     REQUIRE_STORABLE,
                     ARRAY_COPY,
                     COLUMN_COPY,
+                    COLUMN_MATCHES,
                     SET_BYTES,
                     OPEN_SCRATCH,
                     SETTLE_SCRATCH,

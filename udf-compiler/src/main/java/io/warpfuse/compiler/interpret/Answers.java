@@ -49,7 +49,7 @@ public final class Answers {
         return known.isSameAs(given) || (known.subject() instanceof String text && text.equals(given.subject()));
     }
 
-    /** Has the JVM run the method. Empty if it throws. */
+    /** Has the JVM run the method. Empty if it throws, or if one object cannot stand for all its results. */
     public static Optional<Value> ask(JvmMethod method, List<Value> arguments) {
         if (RememberedCalls.initializesArgument(method)) {
             Operations.requireInitialized(JvmClass.of(
@@ -64,6 +64,7 @@ public final class Answers {
         }
         try {
             Object result = method.invokeLive(live);
+            if (isNewEachTime(method, live, result)) return Optional.empty();
             return Optional.of(
                     method.resultKind() == Kind.REFERENCE
                             ? Value.object(result)
@@ -71,5 +72,13 @@ public final class Answers {
         } catch (UnsupportedCodeException threw) {
             return Optional.empty();
         }
+    }
+
+    /** A provider or another version of a library may not keep its results, or may return its argument. */
+    private static boolean isNewEachTime(JvmMethod method, List<@Nullable Object> arguments, @Nullable Object result) {
+        if (method.resultKind() != Kind.REFERENCE || !RememberedCalls.sharesResult(method)) return false;
+        List<@Nullable Object> copies = new ArrayList<>(arguments);
+        copies.replaceAll(argument -> argument instanceof String text ? new String(text) : argument);
+        return method.invokeLive(copies) != result;
     }
 }

@@ -64,6 +64,7 @@ final class Operations {
                 if (object instanceof LocalObject) throw Stop.effect("takes the identity hash of a new object");
                 yield System.identityHashCode(object);
             }
+            case IS_LOCAL -> Bits.of(frame.objectInput(value, 0) instanceof LocalObject);
             case OPEN_SCRATCH -> 0;
             case GET_STATIC -> value.field().readBits(null);
             case GET_FIELD -> RowHeap.getBits(frame.objectInput(value, 0), value.field());
@@ -78,6 +79,9 @@ final class Operations {
         return switch (value.op()) {
             case COLUMN_IS_NULL -> Bits.of(row.isNull(column));
             case COLUMN_LENGTH -> row.length(column);
+            case COLUMN_MATCHES ->
+                Bits.of(row.matchesAt(
+                        column, frame.intInput(value, 1), (byte[]) RowHeap.elementsOf(frame.objectInput(value, 2))));
             case COLUMN_VALUE ->
                 switch (value.storage()) {
                     case BYTE -> row.getByte(column);

@@ -1,5 +1,7 @@
 package io.warpfuse.compiler.intrinsic;
 
+import static io.warpfuse.compiler.intrinsic.Original.Use.CREATE;
+import static io.warpfuse.compiler.intrinsic.Original.Use.GET;
 import static io.warpfuse.compiler.intrinsic.Original.Use.REMEMBER;
 
 import io.warpfuse.compiler.bytecode.Builder;
@@ -42,6 +44,14 @@ final class Digests {
             member = "javax/crypto/Mac.getInstance(Ljava/lang/String;Ljava/lang/String;)Ljavax/crypto/Mac;")
     private static native Mac sampleMac(String algorithm, String provider);
 
+    @Original(use = GET, member = "javax/crypto/Mac.spi")
+    private static native Object engineOf(Object mac);
+
+    @Original(
+            use = CREATE,
+            member = "javax/crypto/Mac.<init>(Ljavax/crypto/MacSpi;Ljava/security/Provider;Ljava/lang/String;)V")
+    private static native Object newMac(Object engine, Provider provider, String algorithm);
+
     /** The original picks a provider once it has the key, so this is the same only if there is no choice. */
     @Replaces("javax/crypto/Mac.getInstance(Ljava/lang/String;)Ljavax/crypto/Mac;")
     static Object mac(@Nullable String algorithm) {
@@ -51,7 +61,8 @@ final class Digests {
         Provider[] providers = providersOf("Mac.".concat(name));
         Machine.bailIf(providers == null || providers.length != 1, "uses an HMAC that has no provider, or several");
         try {
-            return sampleMac(name, "SunJCE").clone();
+            Object copy = sampleMac(name, "SunJCE").clone();
+            return newMac(engineOf(copy), ((Mac) copy).getProvider(), name);
         } catch (CloneNotSupportedException e) {
             Machine.bailIf(true, "uses an HMAC that cannot be copied");
             return e;

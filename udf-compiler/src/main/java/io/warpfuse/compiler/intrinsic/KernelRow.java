@@ -39,6 +39,9 @@ final class KernelRow {
     @Performs(value = Op.COLUMN_READ, on = Storage.LONG)
     static native long longAt(int column, int offset);
 
+    @Performs(Op.COLUMN_MATCHES)
+    static native boolean matchesAt(int column, int offset, byte[] bytes);
+
     @Performs(Op.SET_NULL)
     static native void setNull();
 

@@ -59,9 +59,17 @@ final class Libraries {
     @Original(use = REMEMBER, member = TIME_ZONE)
     private static native TimeZone sampleTimeZone(String id);
 
+    /** A zone of the database keeps the very name that it was asked by, and an offset other than zero makes one. */
     @Replaces(TIME_ZONE)
     static Object timeZone(String id) {
-        return sampleTimeZone(id).clone();
+        TimeZone zone = (TimeZone) sampleTimeZone(id).clone();
+        String name = zone.getID();
+        if (name.startsWith("GMT+") || name.startsWith("GMT-")) {
+            if (zone.getRawOffset() != 0) zone.setID(new String(name));
+        } else if (Texts.equal(id, name)) {
+            zone.setID(id);
+        }
+        return zone;
     }
 
     /** Makes the locale an argument, so that the result can be remembered. */

@@ -16,6 +16,9 @@ final class Machine {
     @Performs(Op.IDENTITY_HASH)
     static native int identityHash(Object object);
 
+    @Performs(Op.IS_LOCAL)
+    static native boolean isLocal(Object object);
+
     @Performs(Op.CLONE)
     static native Object copyOf(Object object);
 

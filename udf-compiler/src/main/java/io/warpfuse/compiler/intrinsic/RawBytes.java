@@ -23,6 +23,11 @@ final class RawBytes {
         Machine.putLong(bytes, aligned(bytes, offset, 8), value);
     }
 
+    @Replaces("io/warpfuse/compiler/abi/Bytes.isNew([B)Z")
+    static boolean isNew(byte[] bytes) {
+        return Machine.isLocal(bytes);
+    }
+
     private static int aligned(byte[] bytes, int offset, int width) {
         Machine.bailIf(offset < 0 || offset > bytes.length - width || offset % width != 0, "writes out of line");
         return offset / width;

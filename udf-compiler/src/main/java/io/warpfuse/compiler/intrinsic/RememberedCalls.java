@@ -24,9 +24,7 @@ public final class RememberedCalls {
             "getModifiers",
             "getName",
             "getSimpleName",
-            "getTypeName",
             "getCanonicalName",
-            "toString",
             "getEnumConstantsShared",
             "enumConstantDirectory");
 
@@ -49,6 +47,11 @@ public final class RememberedCalls {
         return owner.equals("java/lang/Class")
                 ? OF_CLASS.contains(name)
                 : OTHERS.contains(owner + "." + name + descriptor);
+    }
+
+    /** Whether the kernel hands out the very object that the JVM gave, and not a copy. */
+    public static boolean sharesResult(JvmMethod method) {
+        return includes(method.owner().name(), method.name(), method.descriptor()) && !NewResults.comeFrom(method);
     }
 
     /** Whether the call initializes the class that is its first argument. */

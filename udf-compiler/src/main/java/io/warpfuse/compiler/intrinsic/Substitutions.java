@@ -1,5 +1,6 @@
 package io.warpfuse.compiler.intrinsic;
 
+import io.warpfuse.compiler.abi.BailOut;
 import io.warpfuse.compiler.abi.Row;
 import io.warpfuse.compiler.abi.RowStatus;
 import io.warpfuse.compiler.bytecode.Builder;
@@ -40,7 +41,9 @@ public final class Substitutions implements Intrinsics {
             WallOffsets.class,
             HadoopTexts.class,
             Dates.class,
-            Calendars.class);
+            Calendars.class,
+            NewResults.class,
+            Identities.class);
 
     private static final Substitutions INSTANCE = new Substitutions();
 
@@ -111,6 +114,11 @@ public final class Substitutions implements Intrinsics {
     }
 
     @Override
+    public void guardComparison(Value first, Value second, Builder builder) {
+        Identities.guardComparison(first, second, builder);
+    }
+
+    @Override
     public Optional<Value> expand(MethodInsnNode call, List<Value> arguments, Builder builder) {
         if (call.owner.equals(Type.getInternalName(Row.class))) {
             String owner = Type.getInternalName(KernelRow.class);
@@ -136,12 +144,21 @@ public final class Substitutions implements Intrinsics {
                     String.valueOf(arguments.get(1).subject()));
             return Optional.of(Value.zero(Kind.VOID));
         }
+        if (call.owner.equals(Type.getInternalName(BailOut.class))) {
+            builder.bailUnless(
+                    arguments.get(0),
+                    RowStatus.EFFECT,
+                    String.valueOf(arguments.get(1).subject()));
+            return Optional.of(Value.zero(Kind.VOID));
+        }
         if (RememberedCalls.includes(call.owner, call.name, call.desc)) {
             JvmMethod target = builder.codeOwner().resolve(call.owner).method(call.name, call.desc);
-            return Optional.of(builder.call(Op.CALL_REMEMBERED, target, arguments));
+            Value answer = builder.call(Op.CALL_REMEMBERED, target, arguments);
+            return Optional.of(NewResults.renew(target, answer, arguments, builder));
         }
         Digests.guard(key, arguments, builder);
         Jackson.guard(key, builder);
+        Identities.guardCall(call.owner, call.name, builder);
         return Numbers.expand(key, arguments, builder)
                 .or(() -> Reuse.expand(key, arguments, builder))
                 .or(() -> WallOffsets.expand(key, arguments, builder))

@@ -20,6 +20,8 @@ public enum Op {
     INSTANCE_OF(Effect.NONE),
     /** An object: its {@code Class}. */
     GET_CLASS(Effect.NONE),
+    /** An object: whether the row made it. */
+    IS_LOCAL(Effect.NONE),
     /** An object of the image. */
     IDENTITY_HASH(Effect.NONE),
 
@@ -76,6 +78,8 @@ public enum Op {
     COLUMN_READ(Effect.NONE),
     /** Column, offset, a new byte array to fill. */
     COLUMN_COPY(Effect.WRITES),
+    /** Column, offset, a byte array: whether the row's value has the same bytes there. */
+    COLUMN_MATCHES(Effect.READS),
     SET_NULL(Effect.WRITES),
     /** Bits. */
     SET_BITS(Effect.WRITES),

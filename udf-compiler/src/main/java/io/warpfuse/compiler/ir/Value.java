@@ -140,6 +140,7 @@ public final class Value {
         return switch (op) {
             case NEW, NEW_ARRAY -> type();
             case BOX -> boxing().box();
+            case CLONE -> input(0).exactClass();
             case CONSTANT -> subject == null ? null : JvmClass.of(subject.getClass());
             default -> null;
         };

@@ -1,6 +1,7 @@
 package io.warpfuse.compiler.model;
 
 import java.lang.invoke.MethodHandle;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,12 @@ public final class JvmField {
             "sun/util/locale/BaseLocale.hash",
             "scala/math/BigInt._bigInteger");
 
+    /** The methods that fill the caches which hold an object. */
+    private static final Map<String, String> FILLERS = Map.of(
+            "java/math/BigDecimal.stringCache", "toString",
+            "java/time/ZoneOffset.rules", "getRules",
+            "scala/math/BigInt._bigInteger", "bigInteger");
+
     private final JvmClass owner;
     private final boolean cache;
     private final FieldNode node;
@@ -35,6 +42,7 @@ public final class JvmField {
     private volatile int slot = -1;
     private volatile long liveOffset = -1;
     private volatile @Nullable MethodHandle staticGetter;
+    private volatile @Nullable MethodHandle filler;
 
     JvmField(JvmClass owner, FieldNode node) {
         this.owner = owner;
@@ -95,7 +103,22 @@ public final class JvmField {
     }
 
     public @Nullable Object readReference(@Nullable Object holder) {
-        return holder == null ? readStatic() : JvmAccess.UNSAFE.getObject(holder, liveOffset());
+        if (holder == null) return readStatic();
+        Object reference = JvmAccess.UNSAFE.getObject(holder, liveOffset());
+        return reference == null && cache ? fill(holder) : reference;
+    }
+
+    /** A kernel cannot store the object, and so would make a new one where the JVM gives the same again. */
+    private @Nullable Object fill(Object holder) {
+        // A subclass's method is the user's code.
+        if (holder.getClass() != owner.requireLive()) return null;
+        MethodHandle method = filler;
+        if (method == null) {
+            method = JvmAccess.handle(
+                    owner.requireLive(), Objects.requireNonNull(FILLERS.get(key())), "()" + node.desc, false);
+            filler = method;
+        }
+        return JvmAccess.invoke(method, holder);
     }
 
     private @Nullable Object readStatic() {

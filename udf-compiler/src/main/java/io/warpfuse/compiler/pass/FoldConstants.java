@@ -155,7 +155,8 @@ final class FoldConstants implements Pass {
         if (holder.op() == Op.BOX) return holder.input(0);
         // Reflection and deserialization can change a user's final field.
         boolean trusted = field.isFinal() && field.owner().isPlatform();
-        return holder.isConstant() && trusted ? assumptions.read(field, holder.subject()) : null;
+        Value original = holder.op() == Op.CLONE ? holder.input(0) : holder;
+        return original.isConstant() && trusted ? assumptions.read(field, original.subject()) : null;
     }
 
     private static boolean isStorable(@Nullable JvmClass array, Value element) {

@@ -45,14 +45,29 @@ template <class T> WF_INLINE T wf_column_read(i32 column, i32 offset) {
   return wf_argument<T>(at);
 }
 
+// Up to a word of the arguments from any place, of which `left` bytes are wanted. The others are zero.
+WF_INLINE u64 wf_argument_word(u32 start, u32 done, u32 left) {
+  u32 skip = start % 8, count = left < 8 ? left : 8;
+  u64 bits = wf_argument<u64>(start - skip + done) >> skip * 8;
+  if (skip + count > 8) bits |= wf_argument<u64>(start - skip + done + 8) << (8 - skip) * 8;
+  return count < 8 ? bits & ((1ull << count * 8) - 1) : bits;
+}
+
 WF_OUTLINE void wf_column_copy(Memory m, i32 column, i32 offset, Ref array) {
-  u32 length = wf_array_length(m, array), at = wf_locate(column, offset, length), skip = at % 8;
+  u32 length = wf_array_length(m, array), at = wf_locate(column, offset, length);
   for (u32 done = 0; done < length; done += 8) {
-    u32 count = length - done < 8 ? length - done : 8;
-    u64 bits = wf_argument<u64>(at - skip + done) >> skip * 8;
-    if (skip + count > 8) bits |= wf_argument<u64>(at - skip + done + 8) << (8 - skip) * 8;
-    wf_put_word(m, array, ARRAY_ELEMENTS + done, count < 8 ? bits & ((1ull << count * 8) - 1) : bits);
+    wf_put_word(m, array, ARRAY_ELEMENTS + done, wf_argument_word(at, done, length - done));
   }
+}
+
+// An array's last word is padded with zeros too.
+WF_OUTLINE i32 wf_column_matches(Memory m, i32 column, i32 offset, Ref array) {
+  u32 length = wf_array_length(m, array), at = wf_locate(column, offset, length);
+  u64 differences = 0;
+  for (u32 done = 0; done < length; done += 8) {
+    differences |= wf_word(m, array, ARRAY_ELEMENTS + done) ^ wf_argument_word(at, done, length - done);
+  }
+  return differences == 0;
 }
 
 WF_INLINE void wf_set_null() { WF_MINE(wf_result) = {0, 0, 0, NULL_VALUE}; }

@@ -1,0 +1,107 @@
+package io.warpfuse.compiler.intrinsic;
+
+import static io.warpfuse.compiler.intrinsic.Original.Use.GET;
+
+import io.warpfuse.compiler.abi.RowStatus;
+import io.warpfuse.compiler.bytecode.Builder;
+import io.warpfuse.compiler.ir.Arithmetic;
+import io.warpfuse.compiler.ir.Op;
+import io.warpfuse.compiler.ir.Value;
+import io.warpfuse.compiler.model.JvmClass;
+import io.warpfuse.compiler.model.Kind;
+import io.warpfuse.compiler.model.UnsupportedCodeException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.zone.ZoneOffsetTransition;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Bails out where a kernel cannot know an identity. An argument's byte array or decimal is a copy of one that Spark
+ * may share, and a zone's transition is a copy of one in the JDK's cache. So two equal objects of those classes may be
+ * one on the JVM. The JDK and Scala compare them only as a short way to {@code equals}.
+ */
+@SuppressWarnings("ReferenceEquality")
+final class Identities {
+    private static final String INHERITED_EQUALS = "java/lang/Object.equals(Ljava/lang/Object;)Z";
+    private static final JvmClass BYTES = JvmClass.of(byte[].class);
+    private static final List<JvmClass> COPIED = Stream.concat(
+                    Stream.of(
+                            BYTES,
+                            JvmClass.of(BigDecimal.class),
+                            JvmClass.of(BigInteger.class),
+                            JvmClass.of(ZoneOffsetTransition.class)),
+                    ifPresent("scala/math/BigDecimal"))
+            .toList();
+
+    /** These show strings that all copies of a remembered result share, and the JVM's results would not. */
+    private static final Set<String> SHOW_SAMPLES = Set.of(
+            "java/util/regex/Pattern.namedGroups",
+            "java/util/regex/Matcher.namedGroups",
+            "java/util/regex/MatchResult.namedGroups",
+            "java/security/MessageDigest.getAlgorithm",
+            "java/text/DecimalFormat.getPositivePrefix",
+            "java/text/DecimalFormat.getPositiveSuffix",
+            "java/text/DecimalFormat.getNegativePrefix",
+            "java/text/DecimalFormat.getNegativeSuffix");
+
+    private Identities() {}
+
+    private static Stream<JvmClass> ifPresent(String name) {
+        try {
+            return Stream.of(JvmClass.of(Identities.class).resolve(name));
+        } catch (UnsupportedCodeException absent) {
+            return Stream.empty();
+        }
+    }
+
+    static void guardCall(String owner, String name, Builder builder) {
+        if (SHOW_SAMPLES.contains(owner + "." + name)
+                && isUsers(builder.codeOwner().host())) {
+            builder.bailIf(
+                    Value.constant(true), RowStatus.EFFECT, "calls " + name + ", whose strings only the JVM has");
+        }
+    }
+
+    static void guardComparison(Value first, Value second, Builder builder) {
+        if (first.isNull() || second.isNull()) return;
+        if (!isUsers(builder.codeOwner()) && !builder.method().key().equals(INHERITED_EQUALS)) return;
+        // Mostly one side is a constant, and then all of this folds away.
+        Value known = second.isConstant() || second.op() == Op.GET_STATIC ? second : first;
+        Value suspect = Value.constant(false);
+        for (JvmClass type : isUsers(builder.codeOwner()) ? COPIED : List.of(BYTES)) {
+            suspect = builder.add(Arithmetic.IOR, suspect, builder.add(Op.INSTANCE_OF, Kind.INT, type, known));
+        }
+        builder.invokeIf(
+                suspect,
+                JvmClass.of(Identities.class).method("requireKnown", "(Ljava/lang/Object;Ljava/lang/Object;)V"),
+                List.of(known, known == first ? second : first));
+    }
+
+    private static boolean isUsers(JvmClass type) {
+        return !type.isPlatform() && !type.isOwn();
+    }
+
+    static void requireKnown(Object copied, @Nullable Object other) {
+        if (other == null) return;
+        // A small number may be one of the JDK's constants here, and not in Spark.
+        if (other == copied && (copied instanceof byte[] || Machine.isLocal(copied))) return;
+        Machine.bailIf(
+                mayBeEqual(copied, other),
+                "asks whether two equal byte arrays, big numbers or zone transitions are one object");
+    }
+
+    @Original(use = GET, member = "java/math/BigDecimal.intCompact")
+    private static native long compactValueOf(BigDecimal number);
+
+    private static boolean mayBeEqual(Object first, Object second) {
+        if (first instanceof byte[] bytes) return second instanceof byte[] others && Arrays.equals(bytes, others);
+        if (first instanceof BigDecimal number) {
+            return second instanceof BigDecimal other && compactValueOf(number) == compactValueOf(other);
+        }
+        return first.equals(second);
+    }
+}
