@@ -64,6 +64,19 @@ record Consumer(String text, Action action) {
                 .make();
     }
 
+    /** As the thread that feeds a {@code pipe} may, but at a fixed point. Not every plan of Spark's survives that. */
+    static Consumer afterTasks(Dice dice) {
+        int count = dice.oneOf(0, 7, 45);
+        return new Consumer("rdd, read on after the task from row " + count, (rows, tables, lines) -> {
+            add(
+                    rows.javaRDD()
+                            .mapPartitions(partition -> Partitions.leaveOpen(partition, count))
+                            .collect(),
+                    lines);
+            for (Iterator<Row> rest : Shared.LEFT_OPEN) rest.forEachRemaining(row -> lines.add(line(row)));
+        });
+    }
+
     private static Consumer localIterator(int count, Effect effect) {
         return new Consumer("toLocalIterator.take(%d).foreach(%s)".formatted(count, effect), (rows, tables, lines) -> {
             Iterator<Row> iterator = rows.toLocalIterator();

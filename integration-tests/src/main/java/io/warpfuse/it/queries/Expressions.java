@@ -25,6 +25,8 @@ final class Expressions {
         ONE_SOURCE
     }
 
+    static final String FILE_NAME = "substring_index(input_file_name(), '/', -1)";
+
     private static final List<Udf> POOL = Udfs.create(new LongAccumulator());
 
     private final Dice dice;
@@ -134,8 +136,7 @@ final class Expressions {
                                 () -> dice.oneOf(
                                         "bigint(spark_partition_id())", "(select max(mix3(id)) from range(9))"))
                         .make();
-            case TEXT ->
-                admits(Place.ONE_SOURCE) && dice.chance(30) ? "substring_index(input_file_name(), '/', -1)" : "s";
+            case TEXT -> admits(Place.ONE_SOURCE) && dice.chance(30) ? FILE_NAME : "s";
             case BYTES -> dice.chance(20) ? "X'0102'" : "b";
             case DOUBLE -> "d";
             case BOOLEAN -> dice.oneOf("(id % 3 != 0)", "(n > 4)", "(s is not null)", "(id < 150)");

@@ -53,6 +53,13 @@ final class Partitions {
         };
     }
 
+    /** The next row has been computed, and not yet taken, when the task ends. */
+    static Iterator<Row> leaveOpen(Iterator<Row> rows, int count) {
+        List<Row> taken = take(rows, count, Effect.NONE);
+        if (rows.hasNext()) Shared.LEFT_OPEN.add(rows);
+        return taken.iterator();
+    }
+
     private static Iterator<Row> lazily(Iterator<Row> rows, Effect effect) {
         return new Iterator<>() {
             @Override

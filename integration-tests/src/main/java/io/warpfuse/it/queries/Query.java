@@ -11,6 +11,14 @@ import java.util.List;
 record Query(Source source, List<Step> steps, Consumer consumer, List<Variation.Value> settings, long heldBack) {
     static Query of(long seed) {
         Dice dice = new Dice(seed);
+        if (dice.chance(3)) {
+            return new Query(
+                    Source.range(dice.between(1, 3)),
+                    new Steps(dice).drawStreaming(),
+                    Consumer.afterTasks(dice),
+                    Variation.draw(dice),
+                    heldBack(dice));
+        }
         return new Query(
                 Source.random(dice),
                 new Steps(dice).draw(),

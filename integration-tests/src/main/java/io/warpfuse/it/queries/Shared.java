@@ -3,15 +3,18 @@ package io.warpfuse.it.queries;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import org.apache.spark.sql.Row;
 
 /** The state that a query's user code shares. One task runs at a time, so it needs no lock. */
 final class Shared {
     static final List<String> LOG = new ArrayList<>();
     static final Set<Long> SEEN = new HashSet<>();
     static final long[] CELLS = new long[8];
+    static final List<Iterator<Row>> LEFT_OPEN = new ArrayList<>();
 
     static long calls;
     static long pages;
@@ -22,6 +25,7 @@ final class Shared {
     static void reset() {
         LOG.clear();
         SEEN.clear();
+        LEFT_OPEN.clear();
         Arrays.fill(CELLS, 0);
         calls = 0;
         pages = 0;

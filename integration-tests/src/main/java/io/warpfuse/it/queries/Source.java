@@ -26,7 +26,7 @@ record Source(String text, BiFunction<SparkSession, Tables, Dataset<Row>> open) 
                 .make();
     }
 
-    private static Source range(int partitions) {
+    static Source range(int partitions) {
         return new Source(
                 "range(partitions = " + partitions + ")",
                 (session, tables) -> session.range(0, ROWS, 1, partitions).selectExpr(Item.columnsFrom("id")));

@@ -47,9 +47,43 @@ final class Steps {
         int count = dice.between(1, 5);
         int certainCall = dice.between(0, count - 1);
         for (int index = 0; index < count; index++) {
-            steps.add(index != certainCall ? any() : dice.chance(70) ? project() : filter());
+            if (index == certainCall) {
+                steps.addAll(aroundCall());
+            } else {
+                steps.add(any());
+            }
         }
         return steps;
+    }
+
+    /** Steps that hold no memory of their task, so their rows can be read when it has ended. */
+    List<Step> drawStreaming() {
+        List<Step> steps = new ArrayList<>();
+        for (int count = dice.between(1, 3); count > 0; count--) steps.add(dice.chance(20) ? explode() : call());
+        return steps;
+    }
+
+    /** Some neighbours matter only together, and chance would seldom line them up. */
+    private List<Step> aroundCall() {
+        return dice.<List<Step>>choice()
+                .or(14, () -> List.of(call()))
+                .or(2, () -> List.of(TypedSteps.random(dice), blocking(), coalesce(1), call()))
+                .or(2, () -> List.of(call(), TypedSteps.random(dice)))
+                .or(oneSource ? 2 : 0, () -> List.of(call(), TypedSteps.throughRdd(dice.effect()), fileName()))
+                .make();
+    }
+
+    private Step call() {
+        return dice.chance(70) ? project() : filter();
+    }
+
+    /** Reads a whole partition before its first row, with no shuffle. */
+    private Step blocking() {
+        return dice.chance(70) ? sort(deterministic(), Sorting.EACH_PARTITION) : Step.of("cache", Dataset::cache);
+    }
+
+    private static Step fileName() {
+        return set(Map.of("s", "concat(s, " + Expressions.FILE_NAME + ")"));
     }
 
     private Step any() {

@@ -93,7 +93,7 @@ final class TypedSteps {
         return Step.of("mapPartitions(" + use.text() + ")", rows -> rows.mapPartitions(function, ROWS));
     }
 
-    private static Step throughRdd(Effect effect) {
+    static Step throughRdd(Effect effect) {
         return Step.of(
                 "rdd.map(" + effect + ").toDF",
                 rows -> rows.sparkSession()
