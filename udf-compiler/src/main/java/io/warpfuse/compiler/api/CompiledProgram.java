@@ -89,17 +89,18 @@ public final class CompiledProgram {
 
     /** The state that this function reads, as it is now. Tasks whose functions are alike get the same image. */
     public synchronized Snapshot snapshot(RowFunction function) {
+        emitted.code().requireCurrent();
         HeapImage last = lastImage.get();
         Optional<Witness> rest = last == null ? Optional.empty() : last.adoptFor(function);
         if (last != null && rest.isPresent() && last.witness().holds()) {
-            return new Snapshot(last, List.of(last.witness(), rest.get()));
+            return new Snapshot(last, List.of(last.witness(), rest.get()), emitted.code());
         }
         for (int attempt = 0; attempt < CAPTURE_ATTEMPTS; attempt++) {
             // Another task may be filling one of the JDK's caches, and a copy made across that could be torn.
             HeapImage image = HeapImage.capture(emitted.layout(), function);
             if (image.witness().holds()) {
                 lastImage = new SoftReference<>(image);
-                return new Snapshot(image, List.of(image.witness()));
+                return new Snapshot(image, List.of(image.witness()), emitted.code());
             }
         }
         throw new UnsupportedCodeException("another thread keeps changing the state that it reads");

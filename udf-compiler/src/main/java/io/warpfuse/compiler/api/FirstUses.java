@@ -26,6 +26,7 @@ final class FirstUses {
         return write.lookingAt()
                 && outcome.callPath().stream()
                         .flatMap(frame -> callPaths.methodsOf(frame).stream())
+                        .filter(JvmMethod::wasLoaded)
                         .anyMatch(method -> testsForNull(method, write.group(1)));
     }
 

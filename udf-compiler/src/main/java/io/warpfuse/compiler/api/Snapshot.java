@@ -1,6 +1,7 @@
 package io.warpfuse.compiler.api;
 
 import io.warpfuse.compiler.layout.HeapImage;
+import io.warpfuse.compiler.model.LoadedCode;
 import io.warpfuse.compiler.snapshot.Witness;
 import java.util.List;
 
@@ -8,8 +9,10 @@ import java.util.List;
 public final class Snapshot {
     private final HeapImage image;
     private final List<Witness> witnesses;
+    private final LoadedCode code;
 
-    Snapshot(HeapImage image, List<Witness> witnesses) {
+    Snapshot(HeapImage image, List<Witness> witnesses, LoadedCode code) {
+        this.code = code;
         this.image = image;
         this.witnesses = witnesses;
     }
@@ -18,12 +21,12 @@ public final class Snapshot {
         return image;
     }
 
-    /** Compares the image with the live objects. */
+    /** Compares the image with the live objects, and the program with the JVM's code. */
     public boolean isCurrent() {
         for (Witness witness : witnesses) {
             if (!witness.holds()) return false;
         }
-        return true;
+        return code.isCurrent();
     }
 
     /** What {@link #isCurrent} costs, in field reads. */

@@ -102,6 +102,8 @@ public final class Substitutions implements Intrinsics {
 
     @Override
     public JvmMethod bodyOf(JvmMethod method) {
+        // A replacement stands only for the code that it was written for.
+        method.requireLoaded();
         SmallNumberCaches.fillFor(method);
         return codeOf(method);
     }
@@ -153,6 +155,7 @@ public final class Substitutions implements Intrinsics {
         }
         if (RememberedCalls.includes(call.owner, call.name, call.desc)) {
             JvmMethod target = builder.codeOwner().resolve(call.owner).method(call.name, call.desc);
+            target.requireLoaded();
             Value answer = builder.call(Op.CALL_REMEMBERED, target, arguments);
             return Optional.of(NewResults.renew(target, answer, arguments, builder));
         }

@@ -3,6 +3,7 @@ package io.warpfuse.compiler.ir;
 import io.warpfuse.compiler.model.JvmClass;
 import io.warpfuse.compiler.model.JvmField;
 import io.warpfuse.compiler.model.JvmMethod;
+import io.warpfuse.compiler.model.LoadedCode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -10,6 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** All that a program has taken from this JVM. It is right in any other in which these are the same. */
@@ -18,6 +20,7 @@ public final class Assumptions {
     public record Reading(JvmField field, Value holder, Value value) {}
 
     private final Set<JvmMethod> methods = new LinkedHashSet<>();
+    private final Set<JvmMethod> remembered = new LinkedHashSet<>();
     private final Set<JvmClass> initialized = new LinkedHashSet<>();
     private final Set<JvmField> fields = new LinkedHashSet<>();
     private final List<Value> objects = new ArrayList<>();
@@ -46,6 +49,18 @@ public final class Assumptions {
         part.forEachUse(value -> {
             if (value.isConstant() && value.subject() != null) objects.add(value);
         });
+    }
+
+    /** Notes a method whose answers go into the program. */
+    public void remember(JvmMethod method) {
+        remembered.add(method);
+    }
+
+    /** The JVM's code that the program stands for. A method that is only a bail-out is no part of it. */
+    public LoadedCode loadedCode() {
+        return new LoadedCode(Stream.concat(methods.stream(), remembered.stream())
+                .filter(JvmMethod::wasLoaded)
+                .toList());
     }
 
     public Set<JvmMethod> methods() {

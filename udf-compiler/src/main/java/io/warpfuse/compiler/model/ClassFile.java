@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
@@ -23,6 +24,7 @@ final class ClassFile {
     private final JvmClass owner;
     private final byte[] bytes;
     private @Nullable ClassReader reader;
+    private @Nullable Provenance provenance;
 
     private ClassFile(JvmClass owner, byte[] bytes) {
         this.owner = owner;
@@ -44,6 +46,30 @@ final class ClassFile {
 
     ByteBuffer bytes() {
         return ByteBuffer.wrap(bytes).asReadOnlyBuffer();
+    }
+
+    /** The members that the loaded class declares otherwise. It throws if that lacks one of the file's fields. */
+    Set<String> disputed() {
+        return owner.isOwn() ? Set.of() : provenance().disputed();
+    }
+
+    /** Whether the JVM runs the code that the file has for a method. */
+    boolean isLoaded(MethodNode method) {
+        return provenance().isLoaded(method.name + method.desc);
+    }
+
+    private synchronized Provenance provenance() {
+        try {
+            if (provenance == null) provenance = new Provenance(owner, new FiledClass(bytes, reader()));
+            return provenance;
+        } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+            throw unreadable(owner, e);
+        }
+    }
+
+    private ClassReader reader() {
+        if (reader == null) reader = new ClassReader(bytes);
+        return reader;
     }
 
     /** Its methods have no code. */
@@ -86,8 +112,7 @@ final class ClassFile {
 
     private synchronized void accept(ClassVisitor visitor, int options) {
         try {
-            if (reader == null) reader = new ClassReader(bytes);
-            reader.accept(visitor, options);
+            reader().accept(visitor, options);
         } catch (IllegalArgumentException e) {
             throw unreadable(owner, e);
         }

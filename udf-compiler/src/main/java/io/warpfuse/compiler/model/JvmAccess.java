@@ -4,6 +4,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
+import java.nio.file.FileSystems;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -37,6 +38,22 @@ public final class JvmAccess {
 
     static void initialize(Class<?> type) {
         invoke(INITIALIZE, type);
+    }
+
+    /** Resolving a member links its class, which verifies it but runs none of its code. */
+    static void link(Class<?> type) {
+        handle(type, "getClass", "()Ljava/lang/Class;", false);
+    }
+
+    /** Zero if the JVM's libraries do not export it. Each of them leads to HotSpot's own. */
+    static long findSymbol(String name) {
+        Class<?> libraries = jdkClass("jdk.internal.loader.NativeLibraries");
+        String getter = MethodType.methodType(libraries).descriptorString();
+        // The default file system loads one, if nothing else has.
+        Objects.requireNonNull(FileSystems.getDefault());
+        Object loaded =
+                require(invoke(handle(jdkClass("jdk.internal.loader.BootLoader"), "getNativeLibraries", getter, true)));
+        return (Long) require(invoke(bound(loaded, "find", long.class, String.class), name));
     }
 
     static long fieldOffset(Class<?> owner, String name) {

@@ -10,7 +10,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Type;
@@ -58,7 +57,7 @@ public final class JvmClass {
                 Object.class,
                 lambda.interfaces.stream().map(host::resolve).toList(),
                 host);
-        this.members = new Members(this, lambda, UnaryOperator.identity());
+        this.members = new Members(this, lambda, null);
         this.initialized = true;
     }
 
@@ -124,6 +123,11 @@ public final class JvmClass {
     /** The bytes that the code of a class, other than an array's or a lambda's, is read from. */
     public ByteBuffer classFile() {
         return ClassFile.of(this).bytes();
+    }
+
+    /** The members of such a class, in a fixed order, on which its file and the JVM's copy disagree. */
+    public Set<String> disputedMembers() {
+        return ClassFile.of(this).disputed();
     }
 
     public boolean isInterface() {

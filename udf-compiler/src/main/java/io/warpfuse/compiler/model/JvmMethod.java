@@ -3,7 +3,6 @@ package io.warpfuse.compiler.model;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -13,32 +12,52 @@ import org.objectweb.asm.tree.MethodNode;
 public final class JvmMethod {
     private final JvmClass owner;
     private final MethodNode node;
-    private final UnaryOperator<MethodNode> withCode;
+    private final @Nullable ClassFile file;
+    private volatile boolean compared;
     private @Nullable MethodNode code;
 
     /** Names in {@code node} are resolved as {@code owner} would. */
     public JvmMethod(JvmClass owner, MethodNode node) {
-        this(owner, node, UnaryOperator.identity());
+        this(owner, node, null);
     }
 
-    JvmMethod(JvmClass owner, MethodNode outline, UnaryOperator<MethodNode> withCode) {
+    JvmMethod(JvmClass owner, MethodNode outline, @Nullable ClassFile file) {
         this.owner = owner;
         this.node = outline;
-        this.withCode = withCode;
+        this.file = file;
     }
 
     /** The same method under another identity, so that a program can hold several versions of it. */
     public JvmMethod twin() {
-        return new JvmMethod(owner, node, withCode);
+        return new JvmMethod(owner, node, file);
     }
 
     public JvmClass owner() {
         return owner;
     }
 
+    /** @throws UnsupportedCodeException unless this is the code that the JVM runs */
     public synchronized MethodNode node() {
-        if (code == null) code = withCode.apply(node);
+        if (code == null) {
+            requireLoaded();
+            code = file == null ? node : file.withCode(node);
+        }
         return code;
+    }
+
+    /**
+     * Throws unless the JVM now runs the code that the class file has. Our own code is exempt: it stands for the JVM's
+     * behaviour as it was written, whatever an agent makes of it.
+     */
+    public void requireLoaded() {
+        if (file == null || !hasCode() || owner.isOwn()) return;
+        if (!file.isLoaded(node)) throw Provenance.differs("calls " + this);
+        compared = true;
+    }
+
+    /** Whether it has been found to be the JVM's code, so that a program may have taken it for that. */
+    public boolean wasLoaded() {
+        return compared;
     }
 
     public String name() {

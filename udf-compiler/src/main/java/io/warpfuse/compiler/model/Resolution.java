@@ -16,12 +16,8 @@ final class Resolution {
     }
 
     private static @Nullable JvmField findField(JvmClass type, String name, @Nullable String descriptor) {
-        for (JvmField field : type.declaredFields()) {
-            if (field.name().equals(name)
-                    && (descriptor == null || field.descriptor().equals(descriptor))) {
-                return field;
-            }
-        }
+        JvmField declared = type.members().field(name, descriptor);
+        if (declared != null) return declared;
         for (JvmClass parent : type.interfaces()) {
             JvmField found = findField(parent, name, descriptor);
             if (found != null) return found;

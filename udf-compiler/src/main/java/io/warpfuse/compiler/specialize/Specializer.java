@@ -170,7 +170,10 @@ public final class Specializer {
         switch (call.op()) {
             case CALL_VIRTUAL ->
                 Dispatch.virtual(call, targetsOf(call, site.get(), context), Expansion.of(block, last));
-            case CALL_REMEMBERED -> Dispatch.remembered(call, site.get(), Expansion.of(block, last));
+            case CALL_REMEMBERED -> {
+                assumptions.remember(call.method());
+                Dispatch.remembered(call, site.get(), Expansion.of(block, last));
+            }
             case CALL -> {
                 JvmMethod target = versions.of(call.method(), Contexts.ofDirectCall(call, graph, context));
                 if (target == call.method()) return;

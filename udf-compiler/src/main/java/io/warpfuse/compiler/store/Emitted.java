@@ -10,6 +10,7 @@ import io.warpfuse.compiler.ir.Program;
 import io.warpfuse.compiler.ir.Value;
 import io.warpfuse.compiler.layout.Layout;
 import io.warpfuse.compiler.layout.Usage;
+import io.warpfuse.compiler.model.LoadedCode;
 import java.util.List;
 import java.util.Objects;
 
@@ -19,7 +20,7 @@ import java.util.Objects;
  * @param allocates whether rows need a heap
  * @param approximates whether it calls a transcendental function of {@code Math}
  */
-public record Emitted(String source, Layout layout, boolean allocates, boolean approximates) {
+public record Emitted(String source, Layout layout, LoadedCode code, boolean allocates, boolean approximates) {
     public static Emitted of(Program lowered) {
         List<Value> instructions =
                 lowered.graphs().stream().flatMap(Graph::instructions).toList();
@@ -27,6 +28,7 @@ public record Emitted(String source, Layout layout, boolean allocates, boolean a
         return new Emitted(
                 Emitter.emit(lowered, layout),
                 layout,
+                lowered.assumptions().loadedCode(),
                 lowered.deviceCode().map(DeviceCode::allocates).orElse(false)
                         || instructions.stream().anyMatch(Value::isAllocation),
                 lowered.deviceCode().map(DeviceCode::approximates).orElse(false)
@@ -44,6 +46,7 @@ public record Emitted(String source, Layout layout, boolean allocates, boolean a
         Lists.write(sink, usage.classes(), type -> classes.write(sink, type));
         Lists.write(sink, usage.testedTypes(), type -> classes.write(sink, type));
         Lists.write(sink, usage.constants(), constant -> sink.writeInt(origins.numberOf(Value.object(constant))));
+        Lists.write(sink, code.methods(), method -> classes.write(sink, method));
         sink.writeBoolean(allocates);
         sink.writeBoolean(approximates);
     }
@@ -60,6 +63,7 @@ public record Emitted(String source, Layout layout, boolean allocates, boolean a
                 Lists.read(
                         input,
                         () -> Objects.requireNonNull(values.get(input.readInt()).subject())));
-        return new Emitted(source, new Layout(usage), input.readBoolean(), input.readBoolean());
+        LoadedCode code = new LoadedCode(Lists.read(input, () -> classes.readMethod(input)));
+        return new Emitted(source, new Layout(usage), code, input.readBoolean(), input.readBoolean());
     }
 }

@@ -19,18 +19,21 @@ final class Fingerprint {
     private final IdentityHashMap<@Nullable Object, Integer> numbers = new IdentityHashMap<>();
     private final Map<String, Integer> texts = new HashMap<>();
 
-    /** Its bytes, its loader and its supertypes'. */
+    /** Its bytes, its loader, how the JVM's copy is declared, and its supertypes'. */
     void add(JvmClass type) {
         if (!isNew(type)) return;
         note(type.name());
         if (type.isArray()) {
             add(type.component());
-        } else if (!Environment.isJdk(type)) {
+            return;
+        }
+        if (!Environment.isJdk(type)) {
             isNew(type.host().requireLive().getClassLoader());
             if (!type.isLambda()) note(type.requireLive().getModifiers() + " " + digestOf(type));
             add(type.host());
-            type.supertypes().forEach(this::add);
         }
+        if (!type.isLambda()) note(disputesOf(type));
+        type.supertypes().forEach(this::add);
     }
 
     /** The class that code in {@code user} means by a name. */
@@ -66,6 +69,15 @@ final class Fingerprint {
 
     private void note(Object fact) {
         facts.append(fact).append(';');
+    }
+
+    /** A program that resolved members by the file is right only where the JVM disagrees with it as little. */
+    private static Object disputesOf(JvmClass type) {
+        try {
+            return type.disputedMembers();
+        } catch (UnsupportedCodeException e) {
+            return "not the loaded class's";
+        }
     }
 
     private static String digestOf(JvmClass type) {
