@@ -73,6 +73,11 @@
         <version>${jna.version}</version>
       </dependency>
       <dependency>
+        <groupId>io.github.icedland.iced</groupId>
+        <artifactId>iced-x86</artifactId>
+        <version>1.21.0</version>
+      </dependency>
+      <dependency>
         <groupId>info.picocli</groupId>
         <artifactId>picocli</artifactId>
         <version>4.7.7</version>

@@ -64,6 +64,10 @@
               <shadedPattern>io.warpfuse.shaded.caffeine</shadedPattern>
             </relocation>
             <relocation>
+              <pattern>com.github.icedland.iced</pattern>
+              <shadedPattern>io.warpfuse.shaded.iced</shadedPattern>
+            </relocation>
+            <relocation>
               <pattern>picocli</pattern>
               <shadedPattern>io.warpfuse.shaded.picocli</shadedPattern>
             </relocation>

@@ -38,6 +38,10 @@
       <artifactId>jna</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.github.icedland.iced</groupId>
+      <artifactId>iced-x86</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -16,6 +16,7 @@ class LayerTest {
             "model",
             "abi",
             "ir",
+            "math",
             "bytecode",
             "snapshot",
             "intrinsic",
@@ -55,10 +56,10 @@ class LayerTest {
     }
 
     @Test
-    void onlyTheToolchainAndItsCachesCallNativeCode() {
+    void onlyTheToolchainItsCachesAndMathCallNativeCode() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages(packages(List.of("toolchain", "cache")))
+                .resideOutsideOfPackages(packages(List.of("math", "toolchain", "cache")))
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("com.sun.jna..")

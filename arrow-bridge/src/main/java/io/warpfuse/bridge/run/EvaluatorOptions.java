@@ -4,7 +4,7 @@ package io.warpfuse.bridge.run;
  * How one call is to be evaluated.
  *
  * @param udfName for the log
- * @param exactMath whether a function that calls {@code Math}'s transcendental functions stays on the JVM
+ * @param exactMath whether {@code Math}'s transcendental functions must give the JVM's bits
  * @param waits whether a batch waits for its kernel to be built, or is left to the JVM meanwhile
  * @param floating whether the result is or holds floating-point numbers
  * @param cancellation throws if the task has been killed

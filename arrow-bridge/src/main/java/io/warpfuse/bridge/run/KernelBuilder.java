@@ -147,28 +147,19 @@ final class KernelBuilder {
     }
 
     private void publish(Subject subject, CompiledProgram program) {
-        requireAllowed(program, subject.options());
         long start = System.nanoTime();
-        shared.device()
-                .kernel(program.source(), subject.operator(), program.recurses())
-                .close();
+        shared.load(program, subject).close();
         ready = new WeakReference<>(program);
         if (LOG.isDebugEnabled()) {
+            String source = program.source(subject.options().exactMath());
             LOG.debug(
                     "Kernel {} of UDF {}: {} lines, {}compiled, linked and loaded in {} ms",
                     program.generation(),
                     subject.options().udfName(),
-                    program.source().lines().count(),
+                    source.lines().count(),
                     program.recurses() ? "recursive, " : "",
                     (System.nanoTime() - start) / 1_000_000);
-            LOG.trace("Its source:\n{}", program.source());
-        }
-    }
-
-    static void requireAllowed(CompiledProgram program, EvaluatorOptions options) {
-        if (options.exactMath() && program.approximates()) {
-            throw new UnsupportedCodeException(
-                    "it calls a transcendental function of Math, and exact results are asked for");
+            LOG.trace("Its source:\n{}", source);
         }
     }
 }

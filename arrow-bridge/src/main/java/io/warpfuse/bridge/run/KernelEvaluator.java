@@ -35,7 +35,7 @@ final class KernelEvaluator implements BatchEvaluator {
         try {
             Specialization specialization = shared.specializationOf(function);
             subject = new Subject(specialization, function, operator, options);
-            builder = shared.builderOf(specialization);
+            builder = shared.builderOf(specialization, options.exactMath());
         } catch (RuntimeException | LinkageError | VirtualMachineError e) {
             decline(e);
         }

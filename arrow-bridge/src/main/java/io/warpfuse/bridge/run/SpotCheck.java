@@ -26,22 +26,23 @@ final class SpotCheck {
     private static final int SECOND_OPINIONS = 32;
 
     private final RowFunction function;
-    private final boolean floating;
+    private final EvaluatorOptions options;
     private final SplittableRandom random = new SplittableRandom();
     private @Nullable CompiledProgram checked;
 
-    SpotCheck(RowFunction function, boolean floating) {
+    SpotCheck(RowFunction function, EvaluatorOptions options) {
         this.function = function;
-        this.floating = floating;
+        this.options = options;
     }
 
     boolean passes(CompiledProgram program, ArgumentBatch arguments, ResultBatch results, int firstRow) {
-        Trial trial = new Trial(arguments, results, firstRow, program.approximates());
+        boolean approximate = !options.exactMath() && program.approximates();
+        Trial trial = new Trial(arguments, results, firstRow, approximate && options.floating());
         if (!trial.hasFinishedRow()) return true;
         int rows = program == checked ? 1 : FIRST_ROWS;
         checked = program;
         return trial.differences(rows) == 0
-                || (program.approximates() && trial.differences(SECOND_OPINIONS) <= SECOND_OPINIONS / 4 * 3);
+                || (approximate && trial.differences(SECOND_OPINIONS) <= SECOND_OPINIONS / 4 * 3);
     }
 
     private final class Trial {
@@ -107,7 +108,7 @@ final class SpotCheck {
 
         /** Nested values are whole words, with their floating-point numbers aligned. */
         private boolean matches(byte[] ours, byte[] theirs) {
-            if (!floating || ours.length != theirs.length || ours.length % Long.BYTES != 0) {
+            if (!approximate || ours.length != theirs.length || ours.length % Long.BYTES != 0) {
                 return Arrays.equals(ours, theirs);
             }
             ByteBuffer left = ByteBuffer.wrap(ours).order(ByteOrder.LITTLE_ENDIAN);
@@ -128,11 +129,8 @@ final class SpotCheck {
             return ours == theirs || isNear(Double.longBitsToDouble(ours), Double.longBitsToDouble(theirs), 1e-9);
         }
 
-        /** Java does not say which NaN an operation gives. */
         private boolean isNear(double ours, double theirs, double tolerance) {
-            return floating
-                    && ((Double.isNaN(ours) && Double.isNaN(theirs))
-                            || (approximate && Math.abs(ours - theirs) <= tolerance * Math.abs(theirs)));
+            return approximate && Math.abs(ours - theirs) <= tolerance * Math.abs(theirs);
         }
     }
 }

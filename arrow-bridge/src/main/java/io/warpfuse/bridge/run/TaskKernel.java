@@ -48,7 +48,7 @@ final class TaskKernel implements AutoCloseable {
         this.builder = builder;
         experience = builder.experience();
         profiling = new Profiling(subject, builder);
-        spotCheck = new SpotCheck(subject.function(), subject.options().floating());
+        spotCheck = new SpotCheck(subject.function(), subject.options());
         launcher = new Launcher(shared.device(), experience, subject.options().cancellation());
     }
 
@@ -135,8 +135,7 @@ final class TaskKernel implements AutoCloseable {
 
     private BoundKernel bind(CompiledProgram program) {
         if (kernel != null && kernel.program() == program) return kernel;
-        KernelBuilder.requireAllowed(program, subject.options());
-        Kernel loaded = shared.device().kernel(program.source(), subject.operator(), program.recurses());
+        Kernel loaded = shared.load(program, subject);
         BoundKernel previous = kernel;
         kernel = new BoundKernel(program, loaded, subject.function(), shared.images());
         kernelsTaken++;

@@ -17,7 +17,7 @@ record KernelBackend(Device device) implements Backend {
         try (KernelEvaluators evaluators = new KernelEvaluators(device);
                 ResultBatch results = new ResultBatch(device, trial.result());
                 BatchEvaluator evaluator =
-                        evaluators.open(function, trial.result(), new EvaluatorOptions(trial.name(), false))) {
+                        evaluators.open(function, trial.result(), new EvaluatorOptions(trial.name(), true))) {
             results.reset(rows.rowCount());
             evaluator.evaluate(rows, results, 0);
             evaluator.declined().ifPresent(reason -> {

@@ -10,6 +10,8 @@ import io.warpfuse.bridge.differential.Resources;
 import io.warpfuse.bridge.differential.SourceCompiler;
 import io.warpfuse.bridge.run.BatchEvaluator.Verdict;
 import io.warpfuse.compiler.abi.RowStatus;
+import io.warpfuse.compiler.api.Specialization;
+import io.warpfuse.compiler.ir.MathFunction;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -120,11 +122,15 @@ abstract class KernelContract {
     }
 
     private Task numbers(LongBinaryOperator body) {
+        return new Task(device, new Task.OnNumbers(body), new EvaluatorOptions("test", true));
+    }
+
+    private Task fast(LongBinaryOperator body) {
         return new Task(device, new Task.OnNumbers(body), new EvaluatorOptions("test", false));
     }
 
     private Task text(Task.TextFunction body) {
-        return new Task(device, new Task.OnText(body), new EvaluatorOptions("test", false));
+        return new Task(device, new Task.OnText(body), new EvaluatorOptions("test", true));
     }
 
     private static List<byte[]> randomTexts(int count) {
@@ -241,11 +247,11 @@ abstract class KernelContract {
     }
 
     @Test
-    void transcendentalsAreWithinTheirPromise() {
+    void transcendentalsAreWithinTheirPromiseIfFast() {
         long[] inputs = LongStream.concat(
                         Arrays.stream(DOUBLES), Arrays.stream(bits(new Random(3).doubles(200, -9, 9))))
                 .toArray();
-        try (Task task = numbers((which, a) -> {
+        try (Task task = fast((which, a) -> {
             double x = Double.longBitsToDouble(a);
             double[] values = {
                 Math.sin(x),
@@ -291,8 +297,8 @@ abstract class KernelContract {
     }
 
     @Test
-    void wholePowersAndTheirLogarithmsAreExact() {
-        try (Task task = numbers((base, n) ->
+    void wholePowersAndTheirLogarithmsAreExactEvenIfFast() {
+        try (Task task = fast((base, n) ->
                 mix(mix(0, Math.pow((double) base, (double) n)), Math.log10(Math.pow(10, (double) n))))) {
             task.evaluate(new long[] {-7, -2, 0, 3, 5, 10}, upTo(18)).assertAgrees(1);
         }
@@ -511,12 +517,70 @@ abstract class KernelContract {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void transcendentalsPassALongerProbe(boolean showsNans) {
+        // The others have the code of their strict twins.
+        List<MathFunction> functions = MathFunction.all().stream()
+                .filter(function -> function.isIntrinsic() || (function.isStrict() && !showsNans))
+                .toList();
+        assertThat(functions).hasSizeGreaterThanOrEqualTo(7);
+        assertThat(MathSweep.refusals(device, functions, showsNans, 100_000)).isEmpty();
+    }
+
     @Test
-    void exactMathKeepsTranscendentalsOnTheJvm() {
-        Task.OnNumbers function = new Task.OnNumbers((a, b) -> (long) Math.exp((double) a));
-        try (Task task = new Task(device, function, new EvaluatorOptions("test", true))) {
-            assertThat(task.evaluate(upTo(10), ONE).tally()).containsOnlyKeys(RowStatus.SKIPPED);
-            assertThat(task.evaluator.declined().orElseThrow()).contains("transcendental");
+    void transcendentalsHaveTheJvmsBits() {
+        long[] inputs = LongStream.concat(
+                        Arrays.stream(DOUBLES), Arrays.stream(bits(new Random(5).doubles(2000, -9, 9))))
+                .toArray();
+        try (Task task = numbers((a, b) -> {
+            double x = Double.longBitsToDouble(a);
+            long hash = mix(mix(mix(0, Math.sin(x)), Math.atan2(x, 3)), Math.pow(x, 0.5) + Math.log(10));
+            return mix(mix(mix(hash, Math.cbrt(x)), Math.tanh(x)), StrictMath.log(x));
+        })) {
+            task.evaluate(inputs, ONE).assertAgrees(1);
+        }
+    }
+
+    @Test
+    void aFusedMultiplyAddIsOneOperation() {
+        LongBinaryOperator body = (a, b) -> {
+            double x = Double.longBitsToDouble(a);
+            double y = Double.longBitsToDouble(b);
+            float f = (float) x;
+            return mix(mix(0, Math.fma(x, y, -(x * y))), Math.fma(f, (float) y, 0.1f) + Math.fma(0.1, 10, -1));
+        };
+        try (Task task = numbers(body)) {
+            task.evaluate(DOUBLES, DOUBLES).assertAgrees(1);
+            assertThat(Specialization.of(new Task.OnNumbers(body))
+                            .latest()
+                            .orElseThrow()
+                            .allocates())
+                    .isFalse();
+        }
+    }
+
+    @Test
+    void aNanThatShowsHasTheJvmsBits() {
+        long[] inputs = LongStream.concat(Arrays.stream(DOUBLES), Arrays.stream(Nanful.ODD_NANS))
+                .toArray();
+        long[] choices =
+                LongStream.range(0, (long) Nanful.OPERATIONS * inputs.length).toArray();
+        try (Task task = numbers((a, choice) ->
+                Nanful.apply((int) (choice / inputs.length), a, inputs[(int) (choice % inputs.length)]))) {
+            task.evaluate(inputs, choices).assertAgrees(0.9);
+        }
+    }
+
+    @Test
+    void aFirstNanGetsAKernelThatKnowsItsBits() {
+        LongBinaryOperator body = (a, b) -> Float.floatToRawIntBits((float) a / (float) a);
+        try (Task task = numbers(body)) {
+            Specialization specialization = Specialization.of(new Task.OnNumbers(body));
+            task.evaluate(new long[] {1, 2, 3}, ONE).assertAgrees(1);
+            assertThat(specialization.latest().orElseThrow().showsNans()).isFalse();
+            task.evaluate(new long[] {1, 0, 3}, ONE).assertAgrees(1);
+            assertThat(specialization.latest().orElseThrow().showsNans()).isTrue();
         }
     }
 }

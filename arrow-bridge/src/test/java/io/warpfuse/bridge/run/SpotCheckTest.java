@@ -28,6 +28,10 @@ class SpotCheckTest {
     }
 
     private Task task(String corruption, boolean floating, RowFunction function) {
+        return task(corruption, new EvaluatorOptions("test", false, true, floating, () -> {}), function);
+    }
+
+    private Task task(String corruption, EvaluatorOptions options, RowFunction function) {
         Device corrupting = (Device) Proxy.newProxyInstance(
                 getClass().getClassLoader(), new Class<?>[] {Device.class}, (proxy, method, arguments) -> {
                     if (method.getName().equals("kernel")) {
@@ -35,7 +39,7 @@ class SpotCheckTest {
                     }
                     return method.invoke(host, arguments);
                 });
-        return new Task(corrupting, function, new EvaluatorOptions("test", false, true, floating, () -> {}));
+        return new Task(corrupting, function, options);
     }
 
     private static void assertCaught(Task task) {
@@ -59,7 +63,19 @@ class SpotCheckTest {
     }
 
     @Test
-    void aTranscendentalMayDifferInItsLastBitButNoMore() {
+    void aFunctionThatFailsItsProbeStaysOnTheJvm() {
+        // Only an argument that no row has is wrong.
+        String corruption = "#include \"x86.cuh\"\n#undef wf_x86_return\n"
+                + "#define wf_x86_return(result, x) wf_x86_double((result) ^ (x > 700))";
+        RowFunction logarithm = new Task.OnNumbers((a, b) -> (long) StrictMath.exp(Math.log((double) a)));
+        try (Task task = task(corruption, new EvaluatorOptions("test", true), logarithm)) {
+            assertThat(task.evaluate(NUMBERS, NUMBERS).tally()).containsOnlyKeys(RowStatus.SKIPPED);
+            assertThat(task.evaluator.declined()).get().asString().contains("Math.log", "the device gave the bits");
+        }
+    }
+
+    @Test
+    void aFastTranscendentalMayDifferInItsLastBitButNoMore() {
         RowFunction sine = new Task.OnNumbers((a, b) -> Double.doubleToLongBits(Math.sin((double) a * b)));
         try (Task task = task(FLIP_LAST_BIT, true, sine)) {
             assertThat(task.evaluate(NUMBERS, NUMBERS).tally()).containsOnlyKeys(RowStatus.VALUE);

@@ -30,7 +30,7 @@ final class KernelSpeed {
                 ResultBatch results = new ResultBatch(device, subject.result());
                 KernelEvaluators evaluators = new KernelEvaluators(speed.timed(device));
                 BatchEvaluator evaluator =
-                        evaluators.open(function, subject.result(), new EvaluatorOptions(subject.name(), false))) {
+                        evaluators.open(function, subject.result(), new EvaluatorOptions(subject.name(), true))) {
             runOnJvm(function, arguments.row(0));
             KernelStart.programOf(function, arguments, cache);
             long[] times = new long[2 + RUNS];

@@ -15,7 +15,7 @@ import org.apache.spark.sql.types.NumericType;
 
 /** One timed query: the sum of a column over a table, or of its hashes if it is not a number. */
 record Run(double seconds, Object answer, RowCounts counts) implements Serializable {
-    /** Sums of doubles depend on their order, and {@code Math}'s functions may differ by 2 ulp. */
+    /** Sums of doubles depend on their order. */
     private static final double TOLERANCE = 1e-10;
 
     /** The time includes optimizing and planning, but not listing the files. */

@@ -27,7 +27,7 @@ public record Case(String name, boolean accelerate, double tolerance, Function<S
         return new Case(name, false, 0, query);
     }
 
-    /** For UDFs that call the transcendental functions of {@code java.lang.Math}. */
+    /** For a query under {@code spark.warpfuse.math=fast}. */
     public Case within(double relativeError) {
         return new Case(name, accelerate, relativeError, query);
     }

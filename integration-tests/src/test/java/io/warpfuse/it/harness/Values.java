@@ -29,14 +29,20 @@ public final class Values {
         return value instanceof byte[] bytes ? "0x" + HexFormat.of().formatHex(bytes) : value;
     }
 
+    /** A box's own {@code equals} takes all NaNs for one. */
+    private static Object bitsOf(Object value) {
+        if (value instanceof Double number) return Double.doubleToRawLongBits(number);
+        return value instanceof Float number ? (Object) Float.floatToRawIntBits(number) : value;
+    }
+
     public static boolean same(Object expected, Object actual, double tolerance) {
         if (expected == null || actual == null) {
             return expected == actual;
-        } else if (expected.equals(actual)) {
-            return true;
         } else if (expected instanceof List<?> left && actual instanceof List<?> right) {
             return left.size() == right.size()
                     && IntStream.range(0, left.size()).allMatch(i -> same(left.get(i), right.get(i), tolerance));
+        } else if (bitsOf(expected).equals(bitsOf(actual)) && expected.getClass() == actual.getClass()) {
+            return true;
         }
         boolean floating = expected instanceof Double || expected instanceof Float;
         if (tolerance == 0 || !floating || expected.getClass() != actual.getClass()) {

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Supplier;
 import org.apache.spark.sql.Column;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.expressions.UserDefinedFunction;
 import org.apache.spark.unsafe.types.UTF8String;
 import scala.collection.Seq;
@@ -35,8 +36,7 @@ final class CudaUdfCases implements Case.Suite {
     public List<Case> cases() {
         return List.of(
                 over("escape-time", CudaUdfCases::escapeTime, "id / 1000d - 1.5d", "nullif(id % 50, 7) / 50d"),
-                over("haversine", CudaUdfCases::haversine, "id / 25d", "id % 180d")
-                        .within(1e-12),
+                withFastMath(over("haversine", CudaUdfCases::haversine, "id / 25d", "id % 180d")),
                 over(
                         "every-primitive",
                         CudaUdfCases::everyPrimitive,
@@ -73,6 +73,21 @@ final class CudaUdfCases implements Case.Suite {
                 "cuda-udf/" + name,
                 spark -> spark.range(2000)
                         .select(col("id"), function.get().apply(columns).as("out")));
+    }
+
+    /** In a session of its own, since a query reads its settings when it runs. */
+    private static Case withFastMath(Case exact) {
+        return Case.accelerated(exact.name(), spark -> {
+                    SparkSession fast = spark.newSession();
+                    spark.conf().getAll().foreach(setting -> {
+                        if (setting._1().startsWith("spark.warpfuse."))
+                            fast.conf().set(setting._1(), setting._2());
+                        return setting;
+                    });
+                    fast.conf().set("spark.warpfuse.math", "fast");
+                    return exact.query().apply(fast);
+                })
+                .within(1e-12);
     }
 
     private static UserDefinedFunction escapeTime() {

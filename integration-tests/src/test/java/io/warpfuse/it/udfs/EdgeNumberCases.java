@@ -11,8 +11,11 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.api.java.UDF2;
+import org.apache.spark.sql.expressions.UserDefinedFunction;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
 /** Arithmetic that the JVM defines and that C++ leaves undefined or defines differently. */
@@ -256,6 +259,33 @@ public class EdgeNumberCases implements Case.Suite {
                             greatest(product, col("b")),
                             least(product, col("b")));
                 }),
+                // The last bit of exp or log decides the whole number.
+                Case.accelerated(
+                        "edge/math/truncated-geometric-mean",
+                        spark -> select(
+                                spark.range(1, 2000).selectExpr("id", "double(id) as a", "double(id) as b"),
+                                doubles(LongType, (a, b) -> (long) Math.exp((Math.log(a) + Math.log(b)) / 2)))),
+                // Each row matches itself only if both sides round alike, wherever each is computed.
+                Case.sameAnswer("edge/math/self-join-on-logarithm", spark -> {
+                    UserDefinedFunction scale = udf((UDF1<Long, Double>) x -> Math.log10(x + 1.5), DoubleType);
+                    Dataset<Row> small = spark.range(2000).select(col("id").as("k"));
+                    return spark.range(2000)
+                            .join(broadcast(small), scale.apply(col("id")).equalTo(scale.apply(col("k"))))
+                            .selectExpr("count(*)");
+                }),
+                Case.accelerated("edge/math/sign-of-nan-result", spark -> {
+                    UserDefinedFunction sign = udf((UDF1<Double, Double>) x -> Math.copySign(1.0, x), DoubleType);
+                    return select(
+                            pairs(spark, "double", DOUBLES, DOUBLES),
+                            sign.apply(doubles(DoubleType, (a, b) -> Math.acos(a))),
+                            sign.apply(doubles(DoubleType, (a, b) -> (double) (a.floatValue() / b.floatValue()))));
+                }),
+                Case.accelerated(
+                        "edge/math/nans-in-an-array",
+                        spark -> select(
+                                pairs(spark, "double", DOUBLES, DOUBLES),
+                                doubles(DataTypes.createArrayType(DoubleType), (a, b) ->
+                                        new double[] {a, a / b, -Math.log(a), Math.sqrt(b)}))),
                 // Boxes from -128 to 127 are shared and the others are not.
                 Case.sameAnswer(
                         "edge/boxing/integer-identity",

@@ -16,20 +16,18 @@ public class NumericCases implements Case.Suite {
     public List<Case> cases() {
         return List.of(
                 Case.accelerated(
-                                "numeric/haversine",
-                                spark -> applyTo(
-                                        udf(
-                                                (UDF4<Double, Double, Double, Double, Double>)
-                                                        NumericCases::haversineKm,
-                                                DataTypes.DoubleType),
-                                        spark.range(3000)
-                                                .selectExpr(
-                                                        "id",
-                                                        "if(id % 53 = 0, null, 35 + pmod(hash(id, 1), 250000) / 1e4) as lat1",
-                                                        "pmod(hash(id, 2), 400000) / 1e4 - 10 as lon1",
-                                                        "35 + pmod(hash(id, 3), 250000) / 1e4 as lat2",
-                                                        "pmod(hash(id, 4), 400000) / 1e4 - 10 as lon2")))
-                        .within(1e-12),
+                        "numeric/haversine",
+                        spark -> applyTo(
+                                udf(
+                                        (UDF4<Double, Double, Double, Double, Double>) NumericCases::haversineKm,
+                                        DataTypes.DoubleType),
+                                spark.range(3000)
+                                        .selectExpr(
+                                                "id",
+                                                "if(id % 53 = 0, null, 35 + pmod(hash(id, 1), 250000) / 1e4) as lat1",
+                                                "pmod(hash(id, 2), 400000) / 1e4 - 10 as lon1",
+                                                "35 + pmod(hash(id, 3), 250000) / 1e4 as lat2",
+                                                "pmod(hash(id, 4), 400000) / 1e4 - 10 as lon2"))),
                 Case.accelerated(
                         "numeric/progressive-tax",
                         spark -> applyTo(

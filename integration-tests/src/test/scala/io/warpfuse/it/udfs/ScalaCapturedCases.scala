@@ -22,7 +22,7 @@ class ScalaCapturedCases extends Case.Suite {
       applyTo(
         udf((features: Seq[Double]) => Option(features).map(model.probability)),
         table(s, "features array<double>")(r => Row(maybe(r, Seq.fill(16)(r.nextGaussian())))))
-    }).within(1e-12),
+    }),
     Case.accelerated("captured/nearest-centroid", s => {
       val centroids = Array.tabulate(12, 4)((k, d) => (k * 5 + d * d * 3 + k * d) % 13 / 3.0 - 2)
       def nearest(centres: Array[Array[Double]]) = udf { point: Array[Double] =>

@@ -17,7 +17,7 @@ class ScalaNumericCases extends Case.Suite {
       s.range(3000).selectExpr("id",
         "if(id % 59 = 0, null, 1e3 + pmod(hash(id, 1), 500000)) as principal",
         "pmod(hash(id, 2), 48) / 4e0 as percent",
-        "12 * (1 + pmod(hash(id, 3), 30)) as months"))).within(1e-12),
+        "12 * (1 + pmod(hash(id, 3), 30)) as months"))),
     Case.accelerated("numeric/piecewise-curve", s => applyTo(
       udf { (wind: java.lang.Double, derating: java.lang.Float) =>
         for {

@@ -24,9 +24,9 @@ public enum Setting {
     DRY_RUN("dryRun", "false", "`true` changes no plan, and reports what would run in a kernel."),
     MATH(
             "math",
-            "fast",
-            "`fast` lets the transcendental functions of `java.lang.Math` differ by 2 ulp. `exact` leaves the UDFs"
-                    + " that call them on the JVM."),
+            "exact",
+            "`exact` gives the JVM's bits for the transcendental functions of `java.lang.Math`. `fast` takes the"
+                    + " device's own, which may differ by 2 ulp, so that one input can have two results in a query."),
     CACHE_DIRECTORY(
             "cache.dir",
             "",

@@ -33,7 +33,10 @@ final class Reasons {
             new Rule("^nests calls", "Turn the recursion into a loop."),
             new Rule("^runs too long", "Nothing, unless a row also passes the kernel's own limit on steps."),
             new Rule("not constant", "Compute the value once, outside the UDF, and capture it."),
-            new Rule("transcendental", "Set spark.warpfuse.math=fast, or call StrictMath."),
+            new Rule(
+                    "transcendental|calls Math\\..*bit for bit",
+                    "If results that are 2 ulp off will do, set spark.warpfuse.math=fast."),
+            new Rule("a NaN whose", "Test for the bad value first, and return null or the constant Double.NaN."),
             new Rule("instructions$", "Split it into smaller UDFs."),
             new Rule("MiB of objects", "Capture less, or join with that data as a table."),
             new Rule(

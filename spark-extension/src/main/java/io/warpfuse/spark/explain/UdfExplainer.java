@@ -1,7 +1,6 @@
 package io.warpfuse.spark.explain;
 
 import io.warpfuse.compiler.abi.RowStatus;
-import io.warpfuse.compiler.api.CompiledProgram;
 import io.warpfuse.compiler.api.DryRun;
 import io.warpfuse.compiler.api.Obstacle;
 import io.warpfuse.compiler.model.UnsupportedCodeException;
@@ -63,7 +62,7 @@ record UdfExplainer(boolean exactMath, Set<Listing> listings) {
 
     private Udf build(ScalaUDF udf, DryRun run, @Nullable Sample sample, List<Reason> reasons) {
         try {
-            String source = sourceOf(run);
+            String source = run.build().source(exactMath);
             return new Udf(
                     udf.name(),
                     Verdict.KERNEL,
@@ -82,14 +81,5 @@ record UdfExplainer(boolean exactMath, Set<Listing> listings) {
 
     private static List<String> definedAt(ScalaUDF udf) {
         return SourceLines.of(UserFunctions.of(udf));
-    }
-
-    private String sourceOf(DryRun run) {
-        CompiledProgram program = run.build();
-        if (exactMath && program.approximates()) {
-            throw new UnsupportedCodeException(
-                    "it calls a transcendental function of Math, and exact results are asked for");
-        }
-        return program.source();
     }
 }

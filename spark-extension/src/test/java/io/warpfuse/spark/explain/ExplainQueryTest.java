@@ -195,7 +195,7 @@ class ExplainQueryTest {
     void theRuleTheAdapterAndTheCompilerGiveTheirReasons() {
         Dataset<Row> fromRdd = session.createDataFrame(numbers.toDF().javaRDD(), numbers.schema());
         UDF1<Long, Object> nothing = x -> null;
-        session.conf().set("spark.warpfuse.math", "exact");
+        String cuda = "__device__ double udf(long x) { return sin((double)x); }";
 
         assertReason(fromRdd.select(call(x -> x, col("id"))), Origin.PLAN, "RDD");
         assertReason(
@@ -203,7 +203,7 @@ class ExplainQueryTest {
                 Origin.ADAPTER,
                 "result");
         assertReason(
-                numbers.select(udf((UDF1<Long, Double>) x -> Math.sin((double) x), DoubleType)
+                numbers.select(Warpfuse.cudaUdf(cuda, (Long x) -> Math.sin((double) x), DoubleType)
                         .apply(col("id"))),
                 Origin.COMPILER,
                 "transcendental");

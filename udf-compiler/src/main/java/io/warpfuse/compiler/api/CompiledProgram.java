@@ -4,10 +4,12 @@ import io.warpfuse.compiler.abi.Limits;
 import io.warpfuse.compiler.abi.RowFunction;
 import io.warpfuse.compiler.interpret.Profile;
 import io.warpfuse.compiler.ir.Deadline;
+import io.warpfuse.compiler.ir.MathFunction;
 import io.warpfuse.compiler.ir.Op;
 import io.warpfuse.compiler.ir.Program;
 import io.warpfuse.compiler.layout.HeapImage;
 import io.warpfuse.compiler.lower.Lowering;
+import io.warpfuse.compiler.math.MathSource;
 import io.warpfuse.compiler.model.JvmMethod;
 import io.warpfuse.compiler.model.UnsupportedCodeException;
 import io.warpfuse.compiler.pass.Optimizer;
@@ -59,9 +61,31 @@ public final class CompiledProgram {
         }
     }
 
-    /** C++ that defines {@code wf_row}. It holds nothing that the function captured. */
+    /** As {@link #source(boolean)}, with exact math. */
     public String source() {
-        return emitted.source();
+        return source(true);
+    }
+
+    /**
+     * C++ that defines {@code wf_row}. It holds nothing that the function captured.
+     *
+     * @param exactMath whether {@code Math}'s functions must give the JVM's bits
+     * @throws UnsupportedCodeException if one that must cannot
+     */
+    public String source(boolean exactMath) {
+        if (exactMath && emitted.approximates()) {
+            throw new UnsupportedCodeException(
+                    "its CUDA calls a transcendental function, and exact results are asked for");
+        }
+        if (emitted.mathFunctions().isEmpty()) return emitted.source();
+        return MathSource.of(emitted.mathFunctions(), translatedFunctions(exactMath), showsNans()) + emitted.source();
+    }
+
+    /** The functions that its source has from the JVM's machine code. A device must be probed for each. */
+    public List<MathFunction> translatedFunctions(boolean exactMath) {
+        return emitted.mathFunctions().stream()
+                .filter(function -> exactMath || function.isStrict())
+                .toList();
     }
 
     /** 1 for the first program of a specialization, 2 for the next. */
@@ -74,13 +98,18 @@ public final class CompiledProgram {
         return emitted.allocates();
     }
 
+    /** Whether it computes the JVM's bits for NaNs, since a row has shown one. */
+    public boolean showsNans() {
+        return emitted.layout().uses(Op.SHOW_NAN);
+    }
+
     public boolean recurses() {
         return emitted.layout().uses(Op.CHECK_STACK);
     }
 
-    /** Whether it calls a transcendental function of {@code Math}. */
+    /** Whether, unless math is exact, its results may differ from the JVM's in their last bits. */
     public boolean approximates() {
-        return emitted.approximates();
+        return emitted.approximates() || !emitted.mathFunctions().stream().allMatch(MathFunction::isStrict);
     }
 
     int profileVersion() {

@@ -104,6 +104,15 @@ public final class Builder {
         block = block.continueIf(condition, Edge.to(Block.endingIn(Exit.bail(status, reason, line))));
     }
 
+    /** What the action adds runs only if the condition holds. It must check nothing that later code relies on. */
+    public void onlyIf(Value condition, Runnable action) {
+        Block after = new Block();
+        block = block.continueIf(condition, Edge.to(after));
+        action.run();
+        block.end(Exit.jump(Edge.to(after)));
+        block = after;
+    }
+
     public Value same(Value first, Value second) {
         return block.addSame(first, second);
     }

@@ -30,6 +30,7 @@ public final class Emitter {
         StringBuilder source = new StringBuilder();
         if (layout.uses(Op.OPEN_SCRATCH))
             source.append("#define WF_SCRATCH ").append(layout.fixedBytes()).append('\n');
+        if (layout.uses(Op.SHOW_NAN)) source.append("#define WF_NAN_BITS\n");
         source.append("#include \"row.cuh\"\n\n");
         graphs.forEach(graph ->
                 source.append(signature(graph, program, names, expressions)).append(";\n"));

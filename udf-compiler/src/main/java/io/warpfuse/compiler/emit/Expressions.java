@@ -49,6 +49,7 @@ final class Expressions {
         String name = "wf_" + value.op().name().toLowerCase(Locale.ROOT);
         return switch (value.op()) {
             case ARITHMETIC -> call("wf_" + value.arithmetic().name().toLowerCase(Locale.ROOT), List.of(), value);
+            case MATH -> call(value.mathFunction().deviceName(), List.of(), value);
             case CALL -> withMemory(functionNames.apply(value.method()), value);
             case HAS_CLASS -> withMemory(name, value, layout.recordOf(value.type()));
             case INSTANCE_OF ->
@@ -67,8 +68,16 @@ final class Expressions {
             case ARRAY_LOAD, ARRAY_STORE -> withMemory(name + stored(value.storage()), value);
             case COLUMN_VALUE, COLUMN_READ -> call(name + stored(value.storage()), List.of(), value);
             case TICK, SETTLE_TICKS -> name + "(ticks)";
-            case SAME, IS_LOCAL, RAISE, CAUGHT, COLUMN_IS_NULL, COLUMN_LENGTH, SET_NULL, SET_BITS, CHECK_STACK ->
-                call(name, List.of(), value);
+            case SAME,
+                    IS_LOCAL,
+                    RAISE,
+                    CAUGHT,
+                    COLUMN_IS_NULL,
+                    COLUMN_LENGTH,
+                    SET_NULL,
+                    SET_BITS,
+                    CHECK_STACK,
+                    SHOW_NAN -> call(name, List.of(), value);
             case GET_CLASS,
                     IDENTITY_HASH,
                     NEW_ARRAY_LIKE,

@@ -48,11 +48,15 @@ final class Operations {
         if (!type.initializeIfHarmless()) throw Stop.effect("uses " + type + ", which is not initialized yet");
     }
 
+    private static long operand(Value value, int index, Activation frame) {
+        return index < value.inputCount() ? frame.bits(value.input(index)) : 0;
+    }
+
     private long primitive(Value value, Activation frame) {
         return switch (value.op()) {
             case ARITHMETIC ->
-                value.arithmetic()
-                        .apply(frame.bits(value.input(0)), value.inputCount() > 1 ? frame.bits(value.input(1)) : 0);
+                value.arithmetic().apply(operand(value, 0, frame), operand(value, 1, frame), operand(value, 2, frame));
+            case MATH -> value.mathFunction().apply(operand(value, 0, frame), operand(value, 1, frame));
             case SAME -> Bits.of(frame.reference(value.input(0)) == frame.reference(value.input(1)));
             case HAS_CLASS -> Bits.of(RowHeap.classOf(frame.objectInput(value, 0)) == value.type());
             case INSTANCE_OF -> {
@@ -176,7 +180,7 @@ final class Operations {
             }
             // Only a kernel can run it, so the row counts as finished and has no value.
             case HAND_WRITTEN -> status = RowStatus.VALUE;
-            case TICK, SETTLE_TICKS, CHECK_STACK -> {}
+            case SHOW_NAN, TICK, SETTLE_TICKS, CHECK_STACK -> {}
             default -> throw unexpected(value);
         }
     }

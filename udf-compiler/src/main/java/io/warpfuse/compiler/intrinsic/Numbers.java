@@ -3,22 +3,26 @@ package io.warpfuse.compiler.intrinsic;
 import io.warpfuse.compiler.abi.RowStatus;
 import io.warpfuse.compiler.bytecode.Builder;
 import io.warpfuse.compiler.ir.Arithmetic;
+import io.warpfuse.compiler.ir.MathFunction;
+import io.warpfuse.compiler.ir.Nans;
 import io.warpfuse.compiler.ir.Op;
 import io.warpfuse.compiler.ir.Value;
 import io.warpfuse.compiler.model.Boxing;
-import io.warpfuse.compiler.model.JvmClass;
 import io.warpfuse.compiler.model.Kind;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** The methods of {@code Math} and of the boxes that are single operations. The rest come from their bytecode. */
 final class Numbers {
     private static final Map<String, Arithmetic> OPERATIONS = operations();
     private static final Map<String, Boxing> FACTORIES = new HashMap<>();
+
+    /** The JDK's methods that read a number's raw bits, and let nothing of a NaN's sign or payload out. */
+    private static final Pattern TREATS_NANS_ALIKE = Pattern.compile("java/lang/(Strict)?Math\\.(?!copySign).*"
+            + "|java/lang/(Double\\.doubleToLong|Float\\.floatToInt)Bits.*|java/lang/FdLibm.*|jdk/internal/math/.*");
 
     static {
         for (Boxing boxing : Boxing.values()) FACTORIES.put(boxing.factoryKey(), boxing);
@@ -29,38 +33,40 @@ final class Numbers {
     static Optional<Value> expand(String methodKey, List<Value> arguments, Builder builder) {
         Boxing boxing = FACTORIES.get(methodKey);
         if (boxing != null) return Optional.of(builder.add(Op.BOX, Kind.REFERENCE, boxing, arguments));
+        Optional<MathFunction> function = MathFunction.of(methodKey);
+        if (function.isPresent()) return Optional.of(builder.add(Op.MATH, Kind.DOUBLE, function.get(), arguments));
         Arithmetic operation = OPERATIONS.get(methodKey);
         if (operation == null) return Optional.empty();
+        Value result = builder.add(operation, arguments.toArray(Value[]::new));
         if (operation == Arithmetic.FLOAT_BITS || operation == Arithmetic.DOUBLE_BITS) {
-            refuseVisibleNan(arguments.get(0), builder);
+            guardNan(arguments.get(0), result, builder);
         }
-        return Optional.of(builder.add(operation, arguments.toArray(Value[]::new)));
+        return Optional.of(result);
     }
 
-    /** Processors differ in a NaN's sign and payload. The JDK shows them only through these few methods. */
-    private static void refuseVisibleNan(Value number, Builder builder) {
-        JvmClass caller = builder.method().owner();
-        boolean hidden = caller.isOwn()
-                || (caller.isPlatform()
-                        && !caller.isLambda()
-                        && !builder.method().name().matches("copySign|floatToFloat16")
-                        && !caller.name().startsWith("java/nio/"));
-        if (hidden) return;
-        Value unordered =
-                builder.add(number.kind() == Kind.FLOAT ? Arithmetic.FCMPG : Arithmetic.DCMPG, number, number);
-        builder.bailIf(unordered, RowStatus.EFFECT, "reads the bits of a NaN");
+    private static void guardNan(Value number, Value bits, Builder builder) {
+        if (TREATS_NANS_ALIKE.matcher(builder.method().key()).matches()) return;
+        boolean single = number.kind() == Kind.FLOAT;
+        builder.onlyIf(builder.add(single ? Arithmetic.FCMPG : Arithmetic.DCMPG, number, number), () -> {
+            builder.add(Op.SHOW_NAN, Kind.VOID, null);
+            Value mark = Value.constant(bits.kind(), single ? Nans.FLOAT_MARK : Nans.DOUBLE_MARK);
+            builder.bailIf(
+                    Nans.ARE_KNOWN ? builder.same(bits, mark) : Value.constant(true),
+                    RowStatus.EFFECT,
+                    "returns or reads a NaN whose bits only the JVM knows");
+        });
     }
 
     private static Map<String, Arithmetic> operations() {
         Map<String, Arithmetic> table = new HashMap<>();
-        for (Arithmetic operation : EnumSet.range(Arithmetic.SQRT, Arithmetic.POW)) {
-            boolean binary = operation == Arithmetic.ATAN2 || operation == Arithmetic.POW;
-            String method = operation.name().toLowerCase(Locale.ROOT) + (binary ? "(DD)D" : "(D)D");
-            table.put("java/lang/Math." + method, operation);
-            if (!operation.isApproximate()) table.put("java/lang/StrictMath." + method, operation);
+        for (String owner : List.of("java/lang/Math.", "java/lang/StrictMath.")) {
+            table.put(owner + "sqrt(D)D", Arithmetic.SQRT);
+            table.put(owner + "floor(D)D", Arithmetic.FLOOR);
+            table.put(owner + "ceil(D)D", Arithmetic.CEIL);
+            table.put(owner + "rint(D)D", Arithmetic.RINT);
+            table.put(owner + "fma(FFF)F", Arithmetic.FFMA);
+            table.put(owner + "fma(DDD)D", Arithmetic.DFMA);
         }
-        // Until Java 25 the JVM runs this one's bytecode, so a kernel can match it exactly.
-        if (Runtime.version().feature() < 25) table.remove("java/lang/Math.cbrt(D)D");
         table.put("java/lang/Math.abs(F)F", Arithmetic.FABS);
         table.put("java/lang/Math.abs(D)D", Arithmetic.DABS);
         table.put("java/lang/Math.multiplyHigh(JJ)J", Arithmetic.MULTIPLY_HIGH);

@@ -1,5 +1,6 @@
 package io.warpfuse.compiler.ir;
 
+import static io.warpfuse.compiler.ir.Nans.signless;
 import static io.warpfuse.compiler.model.Bits.toDouble;
 import static io.warpfuse.compiler.model.Bits.toFloat;
 import static io.warpfuse.compiler.model.Kind.DOUBLE;
@@ -9,11 +10,12 @@ import static io.warpfuse.compiler.model.Kind.LONG;
 
 import io.warpfuse.compiler.model.Bits;
 import io.warpfuse.compiler.model.Kind;
+import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.LongBinaryOperator;
 
 /**
- * Pure operations on one or two primitives. Each is defined here by the JVM's own result, and in
+ * Pure operations on up to three primitives. Each is defined here by the JVM's own result, with {@link Nans}, and in
  * {@code arithmetic.cuh} by a function of the same name. Division by zero is excluded by an earlier branch.
  */
 @SuppressWarnings("ImmutableEnumChecker")
@@ -42,18 +44,18 @@ public enum Arithmetic {
     LAND(LONG, (a, b) -> a & b),
     LOR(LONG, (a, b) -> a | b),
     LXOR(LONG, (a, b) -> a ^ b),
-    FADD(FLOAT, (a, b) -> Bits.of(toFloat(a) + toFloat(b))),
-    FSUB(FLOAT, (a, b) -> Bits.of(toFloat(a) - toFloat(b))),
-    FMUL(FLOAT, (a, b) -> Bits.of(toFloat(a) * toFloat(b))),
-    FDIV(FLOAT, (a, b) -> Bits.of(toFloat(a) / toFloat(b))),
-    FREM(FLOAT, (a, b) -> Bits.of(toFloat(a) % toFloat(b))),
-    FNEG(FLOAT, (a, b) -> Bits.of(-toFloat(a))),
-    DADD(DOUBLE, (a, b) -> Bits.of(toDouble(a) + toDouble(b))),
-    DSUB(DOUBLE, (a, b) -> Bits.of(toDouble(a) - toDouble(b))),
-    DMUL(DOUBLE, (a, b) -> Bits.of(toDouble(a) * toDouble(b))),
-    DDIV(DOUBLE, (a, b) -> Bits.of(toDouble(a) / toDouble(b))),
-    DREM(DOUBLE, (a, b) -> Bits.of(toDouble(a) % toDouble(b))),
-    DNEG(DOUBLE, (a, b) -> Bits.of(-toDouble(a))),
+    FADD(FLOAT, onFloats((a, b) -> a + b)),
+    FSUB(FLOAT, onFloats((a, b) -> a - b)),
+    FMUL(FLOAT, onFloats((a, b) -> a * b)),
+    FDIV(FLOAT, onFloats((a, b) -> a / b)),
+    FREM(FLOAT, (a, b) -> Nans.of(toFloat(a) % toFloat(b), signless(toFloat(a)), signless(toFloat(b)))),
+    FNEG(FLOAT, (a, b) -> Nans.negate(toFloat(a))),
+    DADD(DOUBLE, onDoubles((a, b) -> a + b)),
+    DSUB(DOUBLE, onDoubles((a, b) -> a - b)),
+    DMUL(DOUBLE, onDoubles((a, b) -> a * b)),
+    DDIV(DOUBLE, onDoubles((a, b) -> a / b)),
+    DREM(DOUBLE, (a, b) -> Nans.of(toDouble(a) % toDouble(b), signless(toDouble(a)), signless(toDouble(b)))),
+    DNEG(DOUBLE, (a, b) -> Nans.negate(toDouble(a))),
 
     I2L(LONG, (a, b) -> a),
     I2F(FLOAT, (a, b) -> Bits.of((float) a)),
@@ -66,10 +68,10 @@ public enum Arithmetic {
     L2D(DOUBLE, (a, b) -> Bits.of((double) a)),
     F2I(INT, (a, b) -> (int) toFloat(a)),
     F2L(LONG, (a, b) -> (long) toFloat(a)),
-    F2D(DOUBLE, (a, b) -> Bits.of((double) toFloat(a))),
+    F2D(DOUBLE, (a, b) -> Nans.widen(toFloat(a))),
     D2I(INT, (a, b) -> (int) toDouble(a)),
     D2L(LONG, (a, b) -> (long) toDouble(a)),
-    D2F(FLOAT, (a, b) -> Bits.of((float) toDouble(a))),
+    D2F(FLOAT, (a, b) -> Nans.narrow(toDouble(a))),
     FLOAT_BITS(INT, (a, b) -> a),
     DOUBLE_BITS(LONG, (a, b) -> a),
     BITS_FLOAT(FLOAT, (a, b) -> a),
@@ -89,55 +91,54 @@ public enum Arithmetic {
     COUNT_BITS32(INT, (a, b) -> Integer.bitCount((int) a)),
     COUNT_BITS64(INT, (a, b) -> Long.bitCount(a)),
     MULTIPLY_HIGH(LONG, Math::multiplyHigh),
-    FABS(FLOAT, (a, b) -> Bits.of(Math.abs(toFloat(a)))),
-    DABS(Math::abs),
+    FABS(FLOAT, (a, b) -> Nans.of(Math.abs(toFloat(a)), signless(toFloat(a)), 0)),
+    DABS(DOUBLE, (a, b) -> Nans.of(Math.abs(toDouble(a)), signless(toDouble(a)), 0)),
     SQRT(Math::sqrt),
     FLOOR(Math::floor),
     CEIL(Math::ceil),
-    RINT(Math::rint),
+    RINT(DOUBLE, (a, b) -> Nans.of(Math.rint(toDouble(a)), signless(toDouble(a)), 0)),
+    FFMA(FLOAT, (a, b, c) -> Nans.marked(Math.fma(toFloat(a), toFloat(b), toFloat(c)))),
+    DFMA(DOUBLE, (a, b, c) -> Nans.marked(Math.fma(toDouble(a), toDouble(b), toDouble(c))));
 
-    // From here on, a kernel's result may be 2 ulp from the correctly rounded one.
-    SIN(Math::sin),
-    COS(Math::cos),
-    TAN(Math::tan),
-    ASIN(Math::asin),
-    ACOS(Math::acos),
-    ATAN(Math::atan),
-    SINH(Math::sinh),
-    COSH(Math::cosh),
-    TANH(Math::tanh),
-    EXP(Math::exp),
-    EXPM1(Math::expm1),
-    LOG(Math::log),
-    LOG10(Math::log10),
-    LOG1P(Math::log1p),
-    CBRT(Math::cbrt),
-    ATAN2(DOUBLE, (a, b) -> Bits.of(Math.atan2(toDouble(a), toDouble(b)))),
-    POW(DOUBLE, (a, b) -> Bits.of(Math.pow(toDouble(a), toDouble(b))));
+    private interface FloatBinaryOperator {
+        float applyAsFloat(float first, float second);
+    }
+
+    private interface Ternary {
+        long apply(long first, long second, long third);
+    }
 
     private final Kind result;
-    private final LongBinaryOperator function;
+    private final Ternary function;
 
-    Arithmetic(Kind result, LongBinaryOperator function) {
+    Arithmetic(Kind result, Ternary function) {
         this.result = result;
         this.function = function;
     }
 
+    Arithmetic(Kind result, LongBinaryOperator function) {
+        this(result, (a, b, c) -> function.applyAsLong(a, b));
+    }
+
     Arithmetic(DoubleUnaryOperator function) {
-        this(DOUBLE, (a, b) -> Bits.of(function.applyAsDouble(toDouble(a))));
+        this(DOUBLE, (a, b, c) -> Nans.of(function.applyAsDouble(toDouble(a)), toDouble(a), 0));
     }
 
     public Kind result() {
         return result;
     }
 
-    /** On values as {@link Bits} has them; a unary operation ignores the second. */
-    public long apply(long first, long second) {
-        return function.applyAsLong(first, second);
+    /** On values as {@link Bits} has them. An operation ignores those that it does not take. */
+    public long apply(long first, long second, long third) {
+        return function.apply(first, second, third);
     }
 
-    public boolean isApproximate() {
-        return compareTo(SIN) >= 0;
+    private static LongBinaryOperator onFloats(FloatBinaryOperator function) {
+        return (a, b) -> Nans.of(function.applyAsFloat(toFloat(a), toFloat(b)), toFloat(a), toFloat(b));
+    }
+
+    private static LongBinaryOperator onDoubles(DoubleBinaryOperator function) {
+        return (a, b) -> Nans.of(function.applyAsDouble(toDouble(a), toDouble(b)), toDouble(a), toDouble(b));
     }
 
     private static int compare(double a, double b, int unordered) {

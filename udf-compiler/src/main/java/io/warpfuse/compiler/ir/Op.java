@@ -11,6 +11,10 @@ public enum Op {
     PARAMETER(Effect.NONE),
     /** [Arithmetic] operands. */
     ARITHMETIC(Effect.NONE),
+    /** [MathFunction] operands. */
+    MATH(Effect.NONE),
+    /** A NaN's bits are about to be read. A program that has this computes every NaN by the rules of {@link Nans}. */
+    SHOW_NAN(Effect.WRITES),
 
     /** Two references. */
     SAME(Effect.NONE),

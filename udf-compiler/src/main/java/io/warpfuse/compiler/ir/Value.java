@@ -171,6 +171,10 @@ public final class Value {
         return (Arithmetic) Objects.requireNonNull(subject);
     }
 
+    public MathFunction mathFunction() {
+        return (MathFunction) Objects.requireNonNull(subject);
+    }
+
     public JvmClass type() {
         return (JvmClass) Objects.requireNonNull(subject);
     }

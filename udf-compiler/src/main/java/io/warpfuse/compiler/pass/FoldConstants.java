@@ -120,8 +120,9 @@ final class FoldConstants implements Pass {
         Arithmetic arithmetic = value.arithmetic();
         Value first = value.input(0);
         Value last = value.input(value.inputCount() - 1);
-        if (first.isConstant() && last.isConstant()) {
-            return Value.constant(value.kind(), arithmetic.apply(first.bits(), last.bits()));
+        Value second = value.inputCount() > 2 ? value.input(1) : last;
+        if (first.isConstant() && second.isConstant() && last.isConstant()) {
+            return Value.constant(value.kind(), arithmetic.apply(first.bits(), second.bits(), last.bits()));
         }
         if (KEPT_BY_ZERO.contains(arithmetic) && last.isSameAs(ZERO)) return first;
         if (isNegation(value) && isNegation(first) && isTruth(first.input(0))) return first.input(0);

@@ -1,5 +1,6 @@
 package io.warpfuse.compiler.snapshot;
 
+import io.warpfuse.compiler.model.Bits;
 import io.warpfuse.compiler.model.JvmField;
 import io.warpfuse.compiler.model.Storage;
 import java.lang.reflect.Array;
@@ -103,11 +104,24 @@ public final class Witness {
         return fields.size() + singleElements.size() + arrays.size() + elements / ELEMENTS_PER_FIELD;
     }
 
-    /** Floating point is compared by its bits, except that NaNs are equal; a kernel cannot show their bits. */
+    /** Floating point is compared by its raw bits, since a kernel may copy a NaN to its result. */
     static boolean sameElements(Object first, Object second) {
-        return first instanceof Object[] references
-                ? Arrays.equals(references, (Object[]) second, (a, b) -> a == b ? 0 : 1)
-                : Objects.deepEquals(first, second);
+        if (first instanceof Object[] references) {
+            return Arrays.equals(references, (Object[]) second, (a, b) -> a == b ? 0 : 1);
+        }
+        if (first instanceof double[] left && second instanceof double[] right && left.length == right.length) {
+            for (int index = 0; index < left.length; index++) {
+                if (Bits.of(left[index]) != Bits.of(right[index])) return false;
+            }
+            return true;
+        }
+        if (first instanceof float[] left && second instanceof float[] right && left.length == right.length) {
+            for (int index = 0; index < left.length; index++) {
+                if (Bits.of(left[index]) != Bits.of(right[index])) return false;
+            }
+            return true;
+        }
+        return Objects.deepEquals(first, second);
     }
 
     /** Reflection can change a user's final field. */

@@ -128,7 +128,7 @@ public final class Specializer {
                 || (generous
                         && (wanted.coldDepth() > 0 || !wanted.method().owner().isPlatform()));
         return switch (value.op()) {
-            case CALL_VIRTUAL, CALL_REMEMBERED -> false;
+            case CALL_VIRTUAL, CALL_REMEMBERED, SHOW_NAN -> false;
             case GET_STATIC -> welcome || value.kind() != Kind.REFERENCE;
             case CALL -> {
                 JvmMethod callee = value.method();

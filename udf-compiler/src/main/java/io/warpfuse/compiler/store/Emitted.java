@@ -5,12 +5,14 @@ import com.esotericsoftware.kryo.io.Output;
 import io.warpfuse.compiler.emit.Emitter;
 import io.warpfuse.compiler.ir.DeviceCode;
 import io.warpfuse.compiler.ir.Graph;
+import io.warpfuse.compiler.ir.MathFunction;
 import io.warpfuse.compiler.ir.Op;
 import io.warpfuse.compiler.ir.Program;
 import io.warpfuse.compiler.ir.Value;
 import io.warpfuse.compiler.layout.Layout;
 import io.warpfuse.compiler.layout.Usage;
 import io.warpfuse.compiler.model.LoadedCode;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 
@@ -18,9 +20,11 @@ import java.util.Objects;
  * What is left of a program once its source is written.
  *
  * @param allocates whether rows need a heap
- * @param approximates whether it calls a transcendental function of {@code Math}
+ * @param mathFunctions those that the source calls and does not define, since they depend on the host
+ * @param approximates whether hand-written code calls a transcendental function of the device's
  */
-public record Emitted(String source, Layout layout, LoadedCode code, boolean allocates, boolean approximates) {
+public record Emitted(
+        String source, Layout layout, LoadedCode code, boolean allocates, List<MathFunction> mathFunctions, boolean approximates) {
     public static Emitted of(Program lowered) {
         List<Value> instructions =
                 lowered.graphs().stream().flatMap(Graph::instructions).toList();
@@ -31,10 +35,13 @@ public record Emitted(String source, Layout layout, LoadedCode code, boolean all
                 lowered.assumptions().loadedCode(),
                 lowered.deviceCode().map(DeviceCode::allocates).orElse(false)
                         || instructions.stream().anyMatch(Value::isAllocation),
-                lowered.deviceCode().map(DeviceCode::approximates).orElse(false)
-                        || instructions.stream()
-                                .anyMatch(value -> value.op() == Op.ARITHMETIC
-                                        && value.arithmetic().isApproximate()));
+                instructions.stream()
+                        .filter(value -> value.op() == Op.MATH)
+                        .map(Value::mathFunction)
+                        .distinct()
+                        .sorted(Comparator.comparing(MathFunction::key))
+                        .toList(),
+                lowered.deviceCode().map(DeviceCode::approximates).orElse(false));
     }
 
     void write(Output sink, ClassTable classes, Origins origins) {
@@ -48,6 +55,7 @@ public record Emitted(String source, Layout layout, LoadedCode code, boolean all
         Lists.write(sink, usage.constants(), constant -> sink.writeInt(origins.numberOf(Value.object(constant))));
         Lists.write(sink, code.methods(), method -> classes.write(sink, method));
         sink.writeBoolean(allocates);
+        Lists.write(sink, mathFunctions, function -> sink.writeString(function.key()));
         sink.writeBoolean(approximates);
     }
 
@@ -64,6 +72,12 @@ public record Emitted(String source, Layout layout, LoadedCode code, boolean all
                         input,
                         () -> Objects.requireNonNull(values.get(input.readInt()).subject())));
         LoadedCode code = new LoadedCode(Lists.read(input, () -> classes.readMethod(input)));
-        return new Emitted(source, new Layout(usage), code, input.readBoolean(), input.readBoolean());
+        return new Emitted(
+                source,
+                new Layout(usage),
+                code,
+                input.readBoolean(),
+                Lists.read(input, () -> MathFunction.of(input.readString()).orElseThrow()),
+                input.readBoolean());
     }
 }

@@ -1,7 +1,7 @@
 // The JVM's arithmetic, one function for each of Arithmetic.java's. Integers are computed unsigned, because signed
-// overflow is undefined in C++. The build forbids fused multiply-add.
+// overflow is undefined in C++. The build fuses no multiply with an add.
 #pragma once
-#include "platform.cuh"
+#include "nans.cuh"
 
 #define WF_INTEGER(p, T, U, BITS)                                                \
   WF_INLINE T wf_##p##add(T a, T b) { return (T)((U)a + (U)b); }                 \
@@ -24,13 +24,13 @@
 
 // Conversions to integers saturate, and take NaN to zero.
 #define WF_FLOATING(p, T, REMAINDER, MAGNITUDE)                                                            \
-  WF_INLINE T wf_##p##add(T a, T b) { return a + b; }                                                      \
-  WF_INLINE T wf_##p##sub(T a, T b) { return a - b; }                                                      \
-  WF_INLINE T wf_##p##mul(T a, T b) { return a * b; }                                                      \
-  WF_INLINE T wf_##p##div(T a, T b) { return a / b; }                                                      \
-  WF_INLINE T wf_##p##rem(T a, T b) { return REMAINDER(a, b); }                                            \
-  WF_INLINE T wf_##p##neg(T a) { return -a; }                                                              \
-  WF_INLINE T wf_##p##abs(T a) { return MAGNITUDE(a); }                                                    \
+  WF_INLINE T wf_##p##add(T a, T b) { return wf_result_of(a + b, a, b); }                                  \
+  WF_INLINE T wf_##p##sub(T a, T b) { return wf_result_of(a - b, a, b); }                                  \
+  WF_INLINE T wf_##p##mul(T a, T b) { return wf_result_of(a * b, a, b); }                                  \
+  WF_INLINE T wf_##p##div(T a, T b) { return wf_result_of(a / b, a, b); }                                  \
+  WF_INLINE T wf_##p##rem(T a, T b) { return wf_result_of(REMAINDER(a, b), wf_signless(a), wf_signless(b)); } \
+  WF_INLINE T wf_##p##neg(T a) { return wf_negate(a); }                                                    \
+  WF_INLINE T wf_##p##abs(T a) { return wf_result_of(MAGNITUDE(a), wf_signless(a), 0); }                   \
   WF_INLINE i32 wf_##p##cmpl(T a, T b) { return (a > b) - !(a >= b); }                                     \
   WF_INLINE i32 wf_##p##cmpg(T a, T b) { return !(a <= b) - (a < b); }                                     \
   WF_INLINE i32 wf_##p##2i(T a) {                                                                          \
@@ -50,18 +50,20 @@ WF_INLINE i32 wf_i2b(i32 a) { return (i8)a; }
 WF_INLINE i32 wf_i2c(i32 a) { return (u16)a; }
 WF_INLINE i32 wf_i2s(i32 a) { return (i16)a; }
 WF_INLINE i32 wf_l2i(i64 a) { return (i32)a; }
-WF_INLINE double wf_f2d(float a) { return a; }
-WF_INLINE float wf_d2f(double a) { return (float)a; }
 WF_INLINE i32 wf_lcmp(i64 a, i64 b) { return (a > b) - (a < b); }
 WF_INLINE i32 wf_count_bits32(i32 a) { return wf_count_bits64((u32)a); }
 
+WF_INLINE float wf_ffma(float a, float b, float c) { return wf_marked(fmaf(a, b, c)); }
+WF_INLINE double wf_dfma(double a, double b, double c) { return wf_marked(fma(a, b, c)); }
+WF_INLINE double wf_sqrt(double a) { return wf_result_of(sqrt(a), a, 0); }
+WF_INLINE double wf_floor(double a) { return wf_result_of(floor(a), a, 0); }
+WF_INLINE double wf_ceil(double a) { return wf_result_of(ceil(a), a, 0); }
+WF_INLINE double wf_rint(double a) { return wf_result_of(rint(a), wf_signless(a), 0); }
+
+// The rest stand for Math's transcendental functions under spark.warpfuse.math=fast.
 #define WF_LIBRARY(name) \
   WF_INLINE double wf_##name(double a) { return name(a); }
 
-WF_LIBRARY(sqrt)
-WF_LIBRARY(floor)
-WF_LIBRARY(ceil)
-WF_LIBRARY(rint)
 WF_LIBRARY(sin)
 WF_LIBRARY(cos)
 WF_LIBRARY(tan)

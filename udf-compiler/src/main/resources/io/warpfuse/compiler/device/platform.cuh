@@ -38,6 +38,8 @@ WF_INLINE void wf_store_if(bool condition, u8* address, u8 value) {
   if (condition) *address = value;
 }
 
+template <class T> WF_INLINE T wf_opaque(T bits) { return bits; }
+
 // Negated, since this stack grows upward.
 WF_INLINE u32 wf_stack_pointer() {
   volatile u8 inFrame = 0;
@@ -58,6 +60,17 @@ WF_INLINE u32 wf_stack_pointer() {
 // One predicated instruction, where an if would be a branch.
 WF_INLINE void wf_store_if(bool condition, u8* address, u8 value) {
   asm volatile("{ .reg .pred p; setp.ne.u32 p, %0, 0; @p st.u8 [%1], %2; }" ::"r"((u32)condition), "l"(address), "r"((u32)value));
+}
+
+// The same value, of which the optimizer knows nothing.
+WF_INLINE i32 wf_opaque(i32 bits) {
+  asm("" : "+r"(bits));
+  return bits;
+}
+
+WF_INLINE i64 wf_opaque(i64 bits) {
+  asm("" : "+l"(bits));
+  return bits;
 }
 
 WF_INLINE u32 wf_stack_pointer() {
@@ -120,6 +133,7 @@ WF_INLINE void wf_store_if(bool condition, u8* address, u8 value) {
 }
 
 WF_INLINE u64 wf_fetch_add(u64* counter, u64 amount) { return __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED); }
+template <class T> WF_INLINE T wf_opaque(T bits) { return bits; }
 WF_INLINE u32 wf_stack_pointer() { return (u32)(u64)__builtin_frame_address(0); }
 
 WF_INLINE i32 wf_leading_zeros32(i32 x) { return x == 0 ? 32 : __builtin_clz((u32)x); }

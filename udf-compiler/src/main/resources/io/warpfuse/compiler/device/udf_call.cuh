@@ -82,6 +82,12 @@ template <class T> struct wf_parameter<wf::nullable<T>> {
   }
 };
 
+// The twin's NaN may have another sign or payload.
+template <class T> WF_INLINE T wf_unless_nan(T value) {
+  if (value != value) wf_bail();
+  return value;
+}
+
 // The operator reads whole aligned words, and Spark compares an array's padding too.
 template <class T, class Elements> WF_INLINE void wf_return_all(Memory m, const Elements& elements) {
   u32 count = elements.size(), header = wf_alike<T, u8>::value ? 0 : wf_array_header(count);
@@ -89,13 +95,13 @@ template <class T, class Elements> WF_INLINE void wf_return_all(Memory m, const 
   Ref block = wf_allocate(padded);
   for (u32 offset = 0; offset < header; offset += 8) wf_put_word(m, block, offset, offset == 0 ? count : 0);
   if (count > 0) wf_put_word(m, block, (u32)padded - 8, 0);
-  for (u32 i = 0; i < count; i++) wf_store<T>(wf_local_address(m, block, header + i * (u32)sizeof(T)), elements[i]);
+  for (u32 i = 0; i < count; i++) wf_store<T>(wf_local_address(m, block, header + i * (u32)sizeof(T)), wf_unless_nan<T>(elements[i]));
   WF_MINE(wf_result) = {(u64)wf_local_address(m, block, 0), (u32)(header == 0 ? bytes : padded), WF_LANES, VALUE};
 }
 
 template <class T> WF_INLINE void wf_return(Memory, T value) { wf_set_bits((i64)value); }
-WF_INLINE void wf_return(Memory, float value) { wf_set_bits(wf_float_bits(value)); }
-WF_INLINE void wf_return(Memory, double value) { wf_set_bits(wf_double_bits(value)); }
+WF_INLINE void wf_return(Memory, float value) { wf_set_bits(wf_float_bits(wf_unless_nan(value))); }
+WF_INLINE void wf_return(Memory, double value) { wf_set_bits(wf_double_bits(wf_unless_nan(value))); }
 template <class T> WF_INLINE void wf_return(Memory m, const wf::span<T>& value) { wf_return_all<T>(m, value); }
 template <class T> WF_INLINE void wf_return(Memory m, const wf::buffer<T>& value) { wf_return_all<T>(m, value); }
 

@@ -58,8 +58,8 @@ class InterpreterTest {
     void stopsAtWhatAKernelCannotKnow() {
         assertStops(x -> System.nanoTime(), "native method java.lang.System.nanoTime");
         assertStops(x -> new Object().hashCode(), "identity hash");
-        assertStops(x -> Double.doubleToRawLongBits(0.0 / (double) (x - 7)), "bits of a NaN");
-        assertStops(x -> (long) Math.copySign(1, 0.0 / (double) (x - 7)), "bits of a NaN");
+        assertStops(x -> Double.doubleToRawLongBits(0.0 / (double) (x - 7) + Double.NaN), "a NaN whose bits");
+        assertStops(x -> (long) Math.copySign(1, Math.rint(0.0 / (double) (x - 7))), "a NaN whose bits");
         assertStops(x -> new Exception().getStackTrace().length, "stack trace");
         assertStops(
                 x -> {
