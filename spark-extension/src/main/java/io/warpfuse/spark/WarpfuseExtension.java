@@ -2,8 +2,10 @@ package io.warpfuse.spark;
 
 import io.warpfuse.spark.explain.DryRunRule;
 import io.warpfuse.spark.explain.ListenToExecutors;
+import io.warpfuse.spark.plan.NotePlainReaders;
 import io.warpfuse.spark.plan.OffloadUdfs;
 import io.warpfuse.spark.plan.Preload;
+import io.warpfuse.spark.plan.WatchOutput;
 import io.warpfuse.spark.shim.SparkVersions;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.SparkSessionExtensionsProvider;
@@ -35,10 +37,27 @@ public final class WarpfuseExtension implements SparkSessionExtensionsProvider {
             extensions.injectColumnar(session -> new BeforeTransitions(new DryRunRule(session)));
             extensions.injectColumnar(session -> new BeforeTransitions(new OffloadUdfs(session)));
             extensions.injectColumnar(session -> new BeforeTransitions(new ListenToExecutors(session)));
+            extensions.injectColumnar(session -> new BeforeTransitions(new NotePlainReaders(session)));
+            // Adaptive execution fills a cache before any columnar rule has seen its scan.
+            extensions.injectQueryStagePrepRule(NotePlainReaders::new);
+            extensions.injectColumnar(session -> new AfterTransitions(new WatchOutput()));
         }
 
         @Override
         public Rule<SparkPlan> preColumnarTransitions() {
+            return rule;
+        }
+    }
+
+    private static final class AfterTransitions extends ColumnarRule {
+        private final Rule<SparkPlan> rule;
+
+        AfterTransitions(Rule<SparkPlan> rule) {
+            this.rule = rule;
+        }
+
+        @Override
+        public Rule<SparkPlan> postColumnarTransitions() {
             return rule;
         }
     }

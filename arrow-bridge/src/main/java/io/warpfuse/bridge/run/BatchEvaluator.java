@@ -55,6 +55,24 @@ public interface BatchEvaluator extends AutoCloseable {
      */
     Verdict review();
 
+    /** Whether its results rest on anything that other code could change. */
+    default boolean readsState() {
+        return true;
+    }
+
+    /**
+     * Asked before each use of a result, where code that nobody hears of may have run: whether what was read is as it
+     * was. If not, {@link #review} must follow.
+     */
+    default boolean isUndisturbed() {
+        return false;
+    }
+
+    /** Whether it has copied state since this was last asked. Results from an older copy may then be out of order. */
+    default boolean takeRefreshed() {
+        return false;
+    }
+
     /** Why this task no longer uses a kernel, once that is so. There is then no point in filling arguments. */
     Optional<String> declined();
 

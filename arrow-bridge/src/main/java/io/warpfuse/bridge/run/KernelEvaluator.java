@@ -83,6 +83,26 @@ final class KernelEvaluator implements BatchEvaluator {
     }
 
     @Override
+    public boolean readsState() {
+        return closed || kernel == null || kernel.readsState();
+    }
+
+    @Override
+    public boolean isUndisturbed() {
+        try {
+            return !closed && kernel != null && kernel.isUndisturbed();
+        } catch (RuntimeException | LinkageError | VirtualMachineError e) {
+            decline(e);
+            return false;
+        }
+    }
+
+    @Override
+    public boolean takeRefreshed() {
+        return kernel != null && kernel.takeRefreshed();
+    }
+
+    @Override
     public BuildCosts takeBuildCosts() {
         return kernel == null ? BuildCosts.NONE : kernel.takeBuildCosts();
     }

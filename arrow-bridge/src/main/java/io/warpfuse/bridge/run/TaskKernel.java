@@ -25,6 +25,12 @@ final class TaskKernel implements AutoCloseable {
     /** A task gives up after this many batches running in which most rows were the JVM's. */
     private static final int MOST_POOR_BATCHES = 4;
 
+    /** Field reads that a check before every row may cost: some tens of microseconds. */
+    private static final int MOST_READS_FOR_A_ROW = 10_000;
+
+    /** Field reads that any batch can afford, to notice other threads' writes. Beyond that, each row earns one. */
+    private static final int READS_FOR_A_BATCH = 4096;
+
     private final KernelEvaluators shared;
     private final Subject subject;
     private final KernelBuilder builder;
@@ -41,6 +47,10 @@ final class TaskKernel implements AutoCloseable {
     private boolean poor;
     private int poorBatches;
     private long kernelsTaken;
+    private long checkCredit;
+
+    /** Whether the image was compared with the live objects, or taken from them, for the pass in hand. */
+    private boolean checked;
 
     TaskKernel(KernelEvaluators shared, Subject subject, KernelBuilder builder) {
         this.shared = shared;
@@ -98,10 +108,20 @@ final class TaskKernel implements AutoCloseable {
                 throw new UnsupportedCodeException(review.discarded().orElse(experience.obstacle()));
             }
             review = new BatchReview(arguments.rowCount());
+            noticeOtherThreads(arguments.rowCount());
         }
         profiling.beginBatch(recomputing);
         recomputing = false;
         outputFull = false;
+    }
+
+    /** Nobody tells us of another thread's write. Until it is noticed, the task is as one that ran before it. */
+    private void noticeOtherThreads(int rows) {
+        checkCredit += rows;
+        checked = kernel == null || kernel.checkCost() <= READS_FOR_A_BATCH + checkCredit;
+        if (!checked) return;
+        checkCredit = 0;
+        if (kernel != null) kernel.dropImageIfStale();
     }
 
     private int finishAndImprove(ArgumentBatch arguments, ResultBatch results, int firstRow) {
@@ -120,13 +140,17 @@ final class TaskKernel implements AutoCloseable {
     }
 
     private void verify(ArgumentBatch arguments, ResultBatch results, int firstRow) {
-        CompiledProgram program = Objects.requireNonNull(kernel).program();
-        if (!spotCheck.passes(program, arguments, results, firstRow)) {
+        BoundKernel used = Objects.requireNonNull(kernel);
+        // Once what it read has changed, a finished row may give another result on the JVM, or have an effect there.
+        if (checked
+                && used.isCurrent()
+                && !spotCheck.passes(used.program(), arguments, results, firstRow)
+                && used.isCurrent()) {
             experience.distrust(
                     subject.isHandWritten()
                             ? "its CUDA and its twin gave different results for a row"
-                            : "its kernel and the JVM gave different results for a row. Unless other code changes"
-                                    + " what the UDF reads, this is a fault in Warpfuse: please report it, with the UDF's code and"
+                            : "its kernel and the JVM gave different results for a row."
+                                    + " This is a fault in Warpfuse: please report it, with the UDF's code and"
                                     + " the output of `warpfuse doctor`. The device is "
                                     + shared.device().name() + ", and Java is " + Runtime.version());
         }
@@ -139,6 +163,7 @@ final class TaskKernel implements AutoCloseable {
         BoundKernel previous = kernel;
         kernel = new BoundKernel(program, loaded, subject.function(), shared.images());
         kernelsTaken++;
+        checked = true;
         poorBatches = subject.options().waits() ? poorBatches : 0;
         if (previous != null) previous.close();
         return kernel;
@@ -153,6 +178,23 @@ final class TaskKernel implements AutoCloseable {
                     subject.options().udfName(), review.discarded().orElseThrow());
         }
         return verdict;
+    }
+
+    boolean readsState() {
+        return kernel == null || kernel.checkCost() > 0;
+    }
+
+    boolean isUndisturbed() {
+        if (kernel != null && kernel.checkCost() > MOST_READS_FOR_A_ROW) {
+            throw new UnsupportedCodeException(
+                    "other code runs between its rows, and it reads too much state to check for changes each time");
+        }
+        // With no kernel there is no result to be wrong.
+        return kernel == null || kernel.isCurrent();
+    }
+
+    boolean takeRefreshed() {
+        return kernel != null && kernel.takeRefreshed();
     }
 
     /** A kernel that this task took and did not have to report as compiled was in a cache. */

@@ -19,6 +19,7 @@ public final class Suites {
                         new EdgeLateCases(),
                         new EdgeNumberCases(),
                         new EdgePlanCases(),
+                        new EdgeSharedStateCases(),
                         new EdgeSizeCases(),
                         new EdgeStringCases(),
                         new IdentityCases(),

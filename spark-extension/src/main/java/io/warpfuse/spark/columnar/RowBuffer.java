@@ -18,6 +18,10 @@ public final class RowBuffer implements BatchColumns {
     private final UnsafeRow view;
     private byte[] bytes = new byte[4096];
     private int[] starts = new int[256];
+
+    /** Whether Spark's own loop could have returned to its consumer after this many rows. */
+    private boolean[] stops = new boolean[starts.length];
+
     private int rowCount;
 
     public RowBuffer(int fieldCount) {
@@ -60,8 +64,18 @@ public final class RowBuffer implements BatchColumns {
     private void endRow(int end) {
         if (rowCount + 1 == starts.length) {
             starts = Arrays.copyOf(starts, starts.length * 2);
+            stops = Arrays.copyOf(stops, starts.length);
         }
         starts[++rowCount] = end;
+        stops[rowCount] = false;
+    }
+
+    public void markStop() {
+        stops[rowCount] = true;
+    }
+
+    public boolean stopsAfter(int rows) {
+        return stops[rows];
     }
 
     public void point(UnsafeRow target, int row) {

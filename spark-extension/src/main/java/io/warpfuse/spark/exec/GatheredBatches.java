@@ -2,12 +2,11 @@ package io.warpfuse.spark.exec;
 
 import io.warpfuse.spark.columnar.GatheredVectors;
 import io.warpfuse.spark.conf.Settings;
+import io.warpfuse.spark.executor.NodeSpec;
 import io.warpfuse.spark.executor.NodeState;
 import io.warpfuse.spark.shim.Batches;
-import org.apache.spark.rdd.InputFileBlockHolder;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.apache.spark.unsafe.Platform;
-import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 import scala.collection.AbstractIterator;
 import scala.collection.Iterator;
@@ -18,26 +17,6 @@ import scala.collection.Iterator;
  * the rows in hand.
  */
 final class GatheredBatches extends AbstractIterator<ColumnarBatch> {
-    /** What Spark's {@code input_file_*} functions read. */
-    private record FileBlock(UTF8String path, long start, long length) {
-        static FileBlock current() {
-            return new FileBlock(
-                    InputFileBlockHolder.getInputFilePath(),
-                    InputFileBlockHolder.getStartOffset(),
-                    InputFileBlockHolder.getLength());
-        }
-
-        void makeCurrent() {
-            if (equals(current())) {
-                return;
-            } else if (start < 0) {
-                InputFileBlockHolder.unset();
-            } else {
-                InputFileBlockHolder.set(path.toString(), start, length);
-            }
-        }
-    }
-
     /** @param copied whether it is ours, and stays valid when the source goes on */
     private record Read(ColumnarBatch batch, FileBlock block, boolean copied) {}
 
@@ -46,6 +25,7 @@ final class GatheredBatches extends AbstractIterator<ColumnarBatch> {
 
     private final Iterator<ColumnarBatch> source;
     private final Settings settings;
+    private final boolean gathers;
     private final NodeState node;
     private GatheredVectors gathered;
 
@@ -64,9 +44,10 @@ final class GatheredBatches extends AbstractIterator<ColumnarBatch> {
     /** Grows from nothing, so that a small limit does not wait for a large batch. */
     private int wantedRows;
 
-    GatheredBatches(Iterator<ColumnarBatch> source, int width, Settings settings, NodeState node) {
+    GatheredBatches(Iterator<ColumnarBatch> source, int width, NodeSpec spec, NodeState node) {
         this.source = source;
-        this.settings = settings;
+        this.settings = spec.settings();
+        this.gathers = !spec.precautions().keepsBatches();
         this.node = node;
         this.gathered = new GatheredVectors(width);
         this.other = new GatheredVectors(width);
@@ -79,6 +60,12 @@ final class GatheredBatches extends AbstractIterator<ColumnarBatch> {
         }
         resume();
         sourceEnded = sourceEnded || (held == null && !source.hasNext());
+        if (sourceEnded) {
+            // Whatever still refers to this iterator must not keep the rows.
+            gathered = new GatheredVectors(0);
+            other = gathered;
+            inHand = null;
+        }
         return !sourceEnded;
     }
 
@@ -96,12 +83,13 @@ final class GatheredBatches extends AbstractIterator<ColumnarBatch> {
         if (inHand == null || !inHand.copied() || failure != null) {
             return;
         }
+        FileBlock shown = inHand.block();
         try {
             next = hasNext() ? read() : null;
         } catch (Throwable thrown) {
             failure = thrown;
         }
-        show(inHand.block());
+        show(shown);
     }
 
     private Read read() {
@@ -111,7 +99,7 @@ final class GatheredBatches extends AbstractIterator<ColumnarBatch> {
         FileBlock block = FileBlock.current();
         int rows = first.numRows();
         gathered.clear();
-        boolean gather = rows > 0 && 2L * rows <= wantedRows && node.wantsKernels() && append(first);
+        boolean gather = gathers && rows > 0 && 2L * rows <= wantedRows && node.wantsKernels() && append(first);
         ColumnarBatch batch = gather ? gatherRest(block, rows) : first;
         wantedRows = (int) Math.min(settings.batchRows(), 4L * Math.max(wantedRows, rows));
         return new Read(batch, block, gather);

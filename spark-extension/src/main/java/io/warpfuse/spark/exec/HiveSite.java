@@ -54,7 +54,7 @@ public final class HiveSite implements Serializable {
             cursor.ranUserCode();
         }
         DeferredRows deferred = state.deferred();
-        while (cursor.find(ticket) && deferred != null && !hasFailure()) {
+        while (cursor.findLasting(ticket) && deferred != null && !hasFailure()) {
             InternalRow marked = (InternalRow) cursor.getObject();
             int image = marked.getInt(HiveFunction.IMAGE);
             if (deferred.hasRoomFor(image)) {
@@ -66,15 +66,18 @@ public final class HiveSite implements Serializable {
             deferred.run();
             cursor.ranUserCode();
         }
+        cursor.beforeUserCode();
+        for (int index = 0; index < arguments.length; index++) {
+            cursor.lend(arguments[index], argumentTypes.get(index));
+        }
         try {
-            return evaluateOnJvm();
+            return evaluateOnJvm(cursor);
         } finally {
             cursor.ranUserCode();
         }
     }
 
-    private @Nullable Object evaluateOnJvm() {
-        state.catchUp();
+    private @Nullable Object evaluateOnJvm(ResultCursor results) {
         for (int index = 0; index < arguments.length; index++) {
             if (arguments[index] instanceof Failure failure) {
                 evaluator.setFailure(index, failure.cause());
@@ -83,7 +86,7 @@ public final class HiveSite implements Serializable {
             }
         }
         Object value = evaluator.evaluate();
-        state.offer(evaluator);
+        state.offer(evaluator, results);
         return value;
     }
 

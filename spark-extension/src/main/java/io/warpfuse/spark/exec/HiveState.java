@@ -1,11 +1,10 @@
 package io.warpfuse.spark.exec;
 
+import io.warpfuse.spark.executor.ResultCursor;
 import io.warpfuse.spark.shim.HiveEvaluator;
 import io.warpfuse.spark.udf.HiveFunction;
 import java.io.Serializable;
-import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.expressions.ScalaUDF;
-import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,16 +48,16 @@ final class HiveState implements Serializable {
     }
 
     /** Comes after a row that the JVM finished, which leaves the evaluator initialized. */
-    void offer(HiveEvaluator evaluator) {
+    void offer(HiveEvaluator evaluator, ResultCursor cursor) {
         if (deferred == null && evaluators == 1) {
             deferred = new DeferredRows(evaluator);
             function.attach(evaluator);
-            // The UDF may have handed one of its objects to code that outlives the task.
-            TaskContext.get().addTaskCompletionListener((TaskCompletionListener) context -> catchUp());
+            // Another UDF, or code that outlives the task, may see its objects or change what its rows read.
+            cursor.defer(this::catchUp);
         }
     }
 
-    void catchUp() {
+    private void catchUp() {
         if (deferred != null) {
             deferred.run();
         }

@@ -1,8 +1,10 @@
 package io.warpfuse.spark.exec;
 
+import io.warpfuse.spark.executor.JvmCall;
 import io.warpfuse.spark.executor.ResultCursor;
 import java.io.Serializable;
 import org.apache.spark.TaskContext;
+import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * stamp. A stamp holds only in its own task, and only until the JVM next runs a UDF there, which may change what the
  * kernel read.
  */
-public final class KeptKey implements Serializable {
+public final class KeptKey implements JvmCall, Serializable {
     private static final long serialVersionUID = 1L;
 
     private static final long NO_STAMP = -1;
@@ -23,6 +25,7 @@ public final class KeptKey implements Serializable {
     /** Null where no value was kept, as on the driver. */
     private transient @Nullable ResultCursor cursor;
 
+    private transient @Nullable ResultCursor listener;
     private transient long task;
     private transient long heldStamp;
     private transient @Nullable Object heldValue;
@@ -33,7 +36,7 @@ public final class KeptKey implements Serializable {
 
     public long stamp(long ticket, int call) {
         ResultCursor results = cursor(call);
-        return results.find(ticket) ? now(results) : NO_STAMP;
+        return results.findLasting(ticket) ? now(results) : NO_STAMP;
     }
 
     public @Nullable ResultCursor finished(long ticket, int call) {
@@ -41,7 +44,7 @@ public final class KeptKey implements Serializable {
         return results.find(ticket) && !results.isNull() ? results : null;
     }
 
-    /** If not, the caller runs the UDF and then says {@link #ranUserCode}. */
+    /** If not, the caller runs the UDF. */
     public boolean holds(long stamp) {
         if (cursor == null || stamp == NO_STAMP) {
             return false;
@@ -52,10 +55,27 @@ public final class KeptKey implements Serializable {
         return cursor.find(NO_TICKET);
     }
 
+    @Override
+    public void beforeUserCode() {
+        listener().beforeUserCode();
+    }
+
+    @Override
+    public void lend(@Nullable Object argument, DataType type) {
+        listener().lend(argument, type);
+    }
+
+    @Override
     public void ranUserCode() {
-        if (cursor != null) {
-            cursor.ranUserCode();
+        listener().ranUserCode();
+    }
+
+    /** The task's other calls must hear of a run even before this one has had a value. */
+    private ResultCursor listener() {
+        if (listener == null) {
+            listener = new ResultCursor(function, 0);
         }
+        return listener;
     }
 
     /** Stands in for the two columns, for a consumer that must not see them. */
@@ -75,7 +95,9 @@ public final class KeptKey implements Serializable {
     private ResultCursor cursor(int call) {
         if (cursor == null) {
             cursor = new ResultCursor(function, call);
-            task = TaskContext.get().taskAttemptId();
+            listener = cursor;
+            TaskContext context = TaskContext.get();
+            task = context == null ? 0 : context.taskAttemptId();
         }
         return cursor;
     }

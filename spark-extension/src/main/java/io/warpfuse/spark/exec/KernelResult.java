@@ -31,6 +31,7 @@ public final class KernelResult extends RewrittenCall {
     private final ScalaUDF udf;
     private transient @Nullable Expression canonical;
     private transient @Nullable ResultCursor cursor;
+    private transient @Nullable Fallback fallback;
 
     /** @param call the index among the calls of the node that made the ticket */
     public KernelResult(Expression ticket, int call, ScalaUDF udf) {
@@ -58,11 +59,8 @@ public final class KernelResult extends RewrittenCall {
             cursor = new ResultCursor(udf.function(), call);
         }
         if (!cursor.find((Long) ticket.eval(row))) {
-            try {
-                return udf.eval(row);
-            } finally {
-                cursor.ranUserCode();
-            }
+            if (fallback == null) fallback = new Fallback(udf);
+            return fallback.eval(row, cursor);
         }
         if (cursor.isNull()) {
             return null;

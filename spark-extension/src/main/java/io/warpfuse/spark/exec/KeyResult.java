@@ -23,6 +23,7 @@ public final class KeyResult extends RewrittenCall {
     private final KeptKey key;
     private final List<Expression> columns;
     private final ScalaUDF udf;
+    private transient @Nullable Fallback fallback;
 
     /** @param columns the stamp and the value; none where a {@link WarpfuseKeysExec} has taken them off the row */
     public KeyResult(KeptKey key, List<? extends Expression> columns, ScalaUDF udf) {
@@ -46,11 +47,8 @@ public final class KeyResult extends RewrittenCall {
                 columns.isEmpty() ? key.heldStamp() : (Long) columns.get(0).eval(row))) {
             return columns.isEmpty() ? key.heldValue() : columns.get(1).eval(row);
         }
-        try {
-            return udf.eval(row);
-        } finally {
-            key.ranUserCode();
-        }
+        if (fallback == null) fallback = new Fallback(udf);
+        return fallback.eval(row, key);
     }
 
     @Override

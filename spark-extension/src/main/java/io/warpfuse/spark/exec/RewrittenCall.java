@@ -5,7 +5,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.types.DataType;
 
 /** Takes the place of one of Spark's UDF nodes, and has its type and its SQL. */
-abstract class RewrittenCall extends JavaExpression {
+public abstract class RewrittenCall extends JavaExpression {
     private static final long serialVersionUID = 1L;
 
     abstract Expression original();

@@ -3,7 +3,6 @@ package io.warpfuse.spark.exec;
 import io.warpfuse.spark.columnar.RowBuffer;
 import io.warpfuse.spark.columnar.RowLoops;
 import io.warpfuse.spark.columnar.Ticket;
-import io.warpfuse.spark.conf.Settings;
 import io.warpfuse.spark.executor.NodeSpec;
 import io.warpfuse.spark.executor.NodeState;
 import java.io.IOException;
@@ -12,59 +11,109 @@ import org.apache.spark.unsafe.Platform;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads rows ahead, the next batch while a kernel has the last, and hands them on with their tickets. A failure of
- * the source is raised when its row is reached. Generated code calls it.
+ * Reads rows ahead, the next batch while a kernel has the last, and hands them on with their tickets. Generated code
+ * calls it.
+ *
+ * <p>The consumer sees what it would have: it can stop just where the source could have paused, and a failure of the
+ * source is raised when its row is reached.
  */
 public final class RowBatches {
-    /** While rows are the JVM's: few enough to stay in the processor's cache. */
-    private static final int SMALL_BATCH_ROWS = 512;
-
-    /** Batches for kernels grow from here, so that a small limit does not wait for a large one. */
-    private static final int FIRST_BATCH_ROWS = 4096;
-
-    /** The operators below. */
-    public interface Source {
-        /** Adds rows until the batches are full, or there are no more. */
+    /** The operators around the node. */
+    public interface Pipeline {
+        /** Runs those below until {@link RowBatches#isFull} says so, or they have no more rows. */
         void fill() throws IOException;
+
+        /** Runs those above until they {@link RowBatches#stop}, or {@link RowBatches#hasNext} says no. */
+        void drain() throws IOException;
     }
 
-    private final Settings settings;
     private final NodeState node;
-    private final Source source;
-    private final UnsafeRow row;
+    private final BatchLimits limits;
+    private final Pipeline pipeline;
+    private final int width;
+    private UnsafeRow row;
     private RowBuffer live;
     private RowBuffer ahead;
-    private int wantedRows;
-    private int kernelBatchRows = FIRST_BATCH_ROWS;
-    private boolean sourceEnded;
-    private @Nullable Throwable failure;
     private int nextRow;
     private long firstTicket;
 
-    public RowBatches(NodeSpec spec, int width, Source source) {
-        this.settings = spec.settings();
+    private boolean paused;
+    private boolean sourceEnded;
+    private @Nullable Throwable failure;
+    private @Nullable FileTrail files;
+    private boolean begun;
+
+    /** Whether the live batch's kernels have yet to be waited for. */
+    private boolean unfinished;
+
+    /** The batch of all the remaining rows, once none may be read ahead. */
+    private long lastBatch;
+
+    /** Whether the operators above are running inside the source's loop. */
+    private boolean draining;
+
+    private boolean hasOverrun;
+    private boolean stopped;
+
+    /** The rest of one input row's output, after {@link #ahead}. */
+    private @Nullable RowSpill spill;
+
+    public RowBatches(NodeSpec spec, int width, Pipeline pipeline) {
         this.node = new NodeState(spec);
-        this.source = source;
+        this.limits = new BatchLimits(spec.settings());
+        this.pipeline = pipeline;
+        this.width = width;
         this.row = new UnsafeRow(width);
         this.live = new RowBuffer(width);
         this.ahead = new RowBuffer(width);
     }
 
-    /** Where the source puts its rows. */
-    public RowBuffer buffer() {
+    /** For a source that can pause after each row, and writes that row itself. */
+    RowBuffer bufferForARow() {
+        if (files != null) files.read();
         return ahead;
     }
 
+    /** For a source that cannot pause among the rows that a join or a generator makes of one. */
+    public void add(UnsafeRow added) throws IOException {
+        if (spill == null && limits.areOverrun(ahead)) makeRoom();
+        if (files != null) files.read();
+        if (spill == null) ahead.add(added);
+        else spill.add(added);
+    }
+
+    /** The operators above take the rows at once, as in Spark's own loop. If they stop first, the rest must wait. */
+    private void makeRoom() throws IOException {
+        hasOverrun = true;
+        finishLive();
+        if (files != null) files.afterReading();
+        draining = true;
+        pipeline.drain();
+        draining = false;
+        if (files != null) files.beforeReading();
+        limits.cutShort();
+        if (stopped) {
+            spill = new RowSpill(width);
+            node.atTaskEnd(spill::close);
+        }
+    }
+
+    /** The source asks wherever it can pause. */
     public boolean isFull() {
-        return ahead.rowCount() >= wantedRows || ahead.usedBytes() >= settings.batchBytes();
+        if (spill == null) ahead.markStop();
+        paused = paused || spill != null || limits.areReached(ahead);
+        return paused;
     }
 
     public boolean hasNext() {
-        return nextRow < live.rowCount() || advance();
+        boolean more = nextRow < live.rowCount() || advance();
+        if (files != null && !stopped) files.showNext();
+        return more;
     }
 
     /** Valid until the next {@link #hasNext}. */
     public UnsafeRow next() {
+        if (files != null) files.taken();
         live.point(row, nextRow++);
         return row;
     }
@@ -75,13 +124,32 @@ public final class RowBatches {
         return firstTicket + nextRow - 1;
     }
 
+    /** Whether Spark would have asked if it should stop, after that row. */
+    public boolean mayStop() {
+        return live.stopsAfter(nextRow);
+    }
+
+    /** The operators above have a row for their own consumer, and take no more until they {@link #resume}. */
+    public void stop() {
+        stopped = true;
+    }
+
+    public boolean isStopped() {
+        return stopped;
+    }
+
+    public void resume() {
+        stopped = false;
+    }
+
     private boolean advance() {
-        node.retire();
-        if (ahead.rowCount() == 0) readAhead();
+        if (lastBatch == 0) node.retire();
+        while (ahead.rowCount() == 0 && !draining && (spill != null || !sourceEnded)) {
+            readAhead();
+            if (stopped) return false;
+        }
         if (ahead.rowCount() == 0) {
-            // As it is: Scala code throws checked exceptions without declaring them.
-            if (failure != null) Platform.throwException(failure);
-            node.close();
+            if (!draining) end();
             return false;
         }
         RowBuffer spent = live;
@@ -89,22 +157,78 @@ public final class RowBatches {
         ahead = spent;
         ahead.clear();
         nextRow = 0;
+        if (!node.mayReadAhead()) {
+            passOn();
+            return true;
+        }
         firstTicket = Ticket.of(node.start(live), 0);
-        if (node.isRunning()) readAhead();
-        node.finish();
-        return true;
+        unfinished = true;
+        if (node.isRunning() && !hasOverrun && !sourceEnded) readAhead();
+        finishLive();
+        // While reading ahead, the operators above may have been given these rows already.
+        return !stopped && (nextRow < live.rowCount() || advance());
+    }
+
+    private void passOn() {
+        if (lastBatch == 0) lastBatch = node.startOnJvm();
+        // A row that repeats its predecessor's ticket would not be counted.
+        firstTicket = Ticket.of(lastBatch, Ticket.row(firstTicket) == 0 ? Ticket.MAXIMUM_ROWS / 2 : 0);
+    }
+
+    private void finishLive() {
+        if (unfinished) node.finish();
+        unfinished = false;
+    }
+
+    private void end() {
+        if (files != null) files.showNext();
+        // As it is: Scala code throws checked exceptions without declaring them.
+        if (failure != null) Platform.throwException(failure);
+        node.close();
+        // Whatever still refers to the pipeline must not keep the rows.
+        live = new RowBuffer(width);
+        ahead = live;
+        nextRow = 0;
+        row = new UnsafeRow(width);
     }
 
     private void readAhead() {
-        if (sourceEnded) return;
-        boolean large = node.wantsKernels();
-        wantedRows = Math.min(settings.batchRows(), large ? kernelBatchRows : SMALL_BATCH_ROWS);
-        if (large) kernelBatchRows = 2 * wantedRows;
+        limits.begin(node.wantsKernels());
+        if (!node.mayReadAhead()) limits.cutShort();
+        if (!begun && node.isWatched()) files = new FileTrail();
+        begun = true;
         try {
-            source.fill();
+            if (spill == null) readSource();
+            else readSpill(spill);
         } catch (Throwable thrown) {
+            // The operators above have failed, and that cannot wait.
+            if (draining) Platform.throwException(thrown);
             failure = thrown;
+            sourceEnded = true;
         }
-        sourceEnded = failure != null || !isFull();
+    }
+
+    private void readSource() throws IOException {
+        paused = false;
+        if (files != null) files.beforeReading();
+        try {
+            pipeline.fill();
+        } finally {
+            if (files != null) files.afterReading();
+        }
+        sourceEnded = !paused;
+    }
+
+    private void readSpill(RowSpill rows) throws IOException {
+        spill = null;
+        do {
+            ahead.add(rows.remove());
+        } while (!rows.isEmpty() && !limits.areReached(ahead));
+        if (!rows.isEmpty()) {
+            spill = rows;
+            return;
+        }
+        rows.close();
+        if (paused) ahead.markStop();
     }
 }

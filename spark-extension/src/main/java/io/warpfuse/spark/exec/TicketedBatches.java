@@ -17,7 +17,7 @@ final class TicketedBatches extends AbstractIterator<ColumnarBatch> {
     TicketedBatches(Iterator<ColumnarBatch> source, int width, NodeSpec spec) {
         this.width = width;
         this.node = new NodeState(spec);
-        this.source = new GatheredBatches(source, width, spec.settings(), node);
+        this.source = new GatheredBatches(source, width, spec, node);
     }
 
     @Override

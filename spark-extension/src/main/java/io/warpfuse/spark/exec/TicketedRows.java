@@ -10,7 +10,7 @@ import scala.collection.AbstractIterator;
 import scala.collection.Iterator;
 
 /** {@link RowBatches} between two iterators, for where whole-stage code generation is off. */
-final class TicketedRows extends AbstractIterator<InternalRow> {
+final class TicketedRows extends AbstractIterator<InternalRow> implements RowBatches.Pipeline {
     private final Iterator<InternalRow> source;
     private final RowWidener widener;
     private final RowBatches batches;
@@ -20,13 +20,19 @@ final class TicketedRows extends AbstractIterator<InternalRow> {
         this.source = source;
         this.widener = new RowWidener(schema);
         this.ticketField = schema.size();
-        this.batches = new RowBatches(spec, ticketField + 1, this::fill);
+        this.batches = new RowBatches(spec, ticketField + 1, this);
     }
 
-    private void fill() {
+    @Override
+    public void fill() {
         while (!batches.isFull() && source.hasNext()) {
-            widener.append(source.next(), batches.buffer());
+            widener.append(source.next(), batches.bufferForARow());
         }
+    }
+
+    @Override
+    public void drain() {
+        throw new IllegalStateException("an iterator can always pause");
     }
 
     @Override

@@ -1,6 +1,10 @@
 package io.warpfuse.spark.exec;
 
 import io.warpfuse.spark.shim.Blocks;
+import io.warpfuse.spark.shim.Trees;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.ScalaUDF;
 import org.apache.spark.sql.catalyst.expressions.codegen.Block;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodeGenerator;
@@ -11,34 +15,42 @@ import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
  * Generated code that takes a kernel's value where there is one, and else runs the UDF. Each part is Java source.
  *
  * @param prelude the statements that the other parts need
- * @param listener the object whose {@code ranUserCode()} hears that the UDF ran
+ * @param listener the {@link JvmCall}
  */
 record ValueOrUdf(Block prelude, String found, String isNull, String value, String listener) {
     ExprCode generate(ScalaUDF udf, CodegenContext context, ExprCode result) {
-        ExprCode original = udf.genCode(context);
-        String tryKernel = String.join(
-                "\n",
-                "",
-                "boolean " + result.isNull() + " = false;",
-                CodeGenerator.javaType(udf.dataType()) + " " + result.value() + " = "
-                        + CodeGenerator.defaultValue(udf.dataType(), false) + ";",
-                "if (" + found + ") {",
-                result.isNull() + " = " + isNull + ";",
-                "if (!" + result.isNull() + ") " + result.value() + " = " + value + ";",
-                "} else {",
-                "try {",
-                "");
-        // The mark comes last, since a call among the arguments may review before this UDF runs.
-        String afterOriginal = String.join(
-                "\n",
-                "",
-                result.isNull() + " = " + original.isNull() + ";",
-                result.value() + " = " + original.value() + ";",
-                "} finally {",
-                listener + ".ranUserCode();",
-                "}",
-                "}");
-        Block code = Blocks.of(prelude, tryKernel, original.code(), afterOriginal);
-        return new ExprCode(code, result.isNull(), result.value());
+        List<ExprCode> arguments = Trees.children((Expression) udf).stream()
+                .map(argument -> argument.genCode(context))
+                .toList();
+        String tryKernel = """
+
+                boolean %1$s = false;
+                %3$s %2$s = %4$s;
+                if (%5$s) {
+                %1$s = %6$s;
+                if (!%1$s) %2$s = %7$s;
+                } else {
+                """.formatted(
+                        result.isNull(),
+                        result.value(),
+                        CodeGenerator.javaType(udf.dataType()),
+                        CodeGenerator.defaultValue(udf.dataType(), false),
+                        found,
+                        isNull,
+                        value);
+        String onJvm = """
+
+                %3$s %4$s = %5$s;
+                if (%4$s == null) %1$s = true; else %2$s = %4$s;
+                }""".formatted(
+                        result.isNull(),
+                        result.value(),
+                        CodeGenerator.boxedType(udf.dataType()),
+                        context.freshName("boxed"),
+                        Fallback.generate(udf, arguments, listener, context));
+        List<Object> parts = new ArrayList<>(List.of(prelude, tryKernel));
+        arguments.forEach(argument -> parts.addAll(List.of(argument.code(), "\n")));
+        parts.add(onJvm);
+        return new ExprCode(Blocks.of(parts.toArray()), result.isNull(), result.value());
     }
 }

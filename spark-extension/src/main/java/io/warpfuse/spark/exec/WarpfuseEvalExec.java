@@ -7,6 +7,7 @@ import io.warpfuse.spark.executor.CallSpec;
 import io.warpfuse.spark.executor.ExecutorRuntime;
 import io.warpfuse.spark.executor.NodeMetrics;
 import io.warpfuse.spark.executor.NodeSpec;
+import io.warpfuse.spark.executor.Precautions;
 import io.warpfuse.spark.shim.JavaCodegen;
 import io.warpfuse.spark.shim.JavaPlanNode;
 import io.warpfuse.spark.shim.Scala;
@@ -51,14 +52,21 @@ public final class WarpfuseEvalExec extends JavaPlanNode implements JavaCodegen 
     private static final int ITERATOR_OVERHEAD = 70;
 
     private final Settings settings;
+    private final Precautions precautions;
     private final List<UdfAdapter> adapters;
     private transient @Nullable CodegenSupport parent;
 
     /** @param calls {@link AheadCall}s, each after those whose results it takes, and each with its adapter */
     public WarpfuseEvalExec(
-            Settings settings, List<UdfAdapter> adapters, List<Expression> calls, Attribute ticket, SparkPlan child) {
-        super(List.of(settings, adapters), calls, ticket, child);
+            Settings settings,
+            Precautions precautions,
+            List<UdfAdapter> adapters,
+            List<Expression> calls,
+            Attribute ticket,
+            SparkPlan child) {
+        super(List.of(settings, precautions, adapters), calls, ticket, child);
         this.settings = settings;
+        this.precautions = precautions;
         this.adapters = List.copyOf(adapters);
     }
 
@@ -112,8 +120,7 @@ public final class WarpfuseEvalExec extends JavaPlanNode implements JavaCodegen 
                 .produce(
                         spec(PIPELINE_OVERHEAD),
                         () -> generatedChild().produce(context, this),
-                        values -> consume(context, Scala.seq(values), null),
-                        limitNotReachedCond());
+                        values -> consume(context, Scala.seq(values), null));
     }
 
     @Override
@@ -131,19 +138,13 @@ public final class WarpfuseEvalExec extends JavaPlanNode implements JavaCodegen 
         return child().outputSet();
     }
 
-    /** It gives one row at a time, whatever the operators below do. */
     @Override
     public boolean needCopyResult() {
-        return false;
+        return generatedChild().needCopyResult();
     }
 
     @Override
     public boolean needStopCheck() {
-        return true;
-    }
-
-    @Override
-    public boolean canCheckLimitNotReached() {
         return true;
     }
 
@@ -155,6 +156,11 @@ public final class WarpfuseEvalExec extends JavaPlanNode implements JavaCodegen 
     @Override
     public void parent_$eq(CodegenSupport consumer) {
         parent = consumer;
+    }
+
+    /** The same node, in a stage that also runs user code of which it does not hear. */
+    public SparkPlan amongUnknownCode() {
+        return new WarpfuseEvalExec(settings, precautions.withUnknownCode(), adapters, computed(), appended(), child());
     }
 
     public List<String> udfNames() {
@@ -193,6 +199,7 @@ public final class WarpfuseEvalExec extends JavaPlanNode implements JavaCodegen 
                 keys(),
                 overheadForARow,
                 settings,
+                precautions,
                 new NodeMetrics(Scala.javaMap(metrics())),
                 runtime.census(sparkContext(), settings.device()),
                 runtime.application(sparkContext()).feedback());
@@ -204,7 +211,7 @@ public final class WarpfuseEvalExec extends JavaPlanNode implements JavaCodegen 
 
     @Override
     protected SparkPlan copy(List<Expression> calls, Attribute ticket, SparkPlan child) {
-        return new WarpfuseEvalExec(settings, adapters, calls, ticket, child);
+        return new WarpfuseEvalExec(settings, precautions, adapters, calls, ticket, child);
     }
 
     @Override

@@ -71,21 +71,6 @@ public final class WarpfuseKeysExec extends JavaUnaryNode {
     }
 
     @Override
-    public SparkPlan makeCopy(Object[] elements) {
-        return withChild((SparkPlan) elements[0]);
-    }
-
-    @Override
-    public int productArity() {
-        return 1;
-    }
-
-    @Override
-    public Object productElement(int index) {
-        return List.of(child()).get(index);
-    }
-
-    @Override
     public boolean equals(Object other) {
         return other instanceof WarpfuseKeysExec that
                 && keys.size() == that.keys.size()

@@ -83,15 +83,21 @@ final class CallAccount {
         if (promotion != null) promotion.payoff().declined(because);
     }
 
+    /** For a reason that lies in this task, and says nothing of the call in others. */
+    void stoodAside(String because) {
+        reason = reason.or(() -> Optional.of(because));
+    }
+
     void bailedOut(Map<String, Long> reasons) {
         bailOuts = reasons;
     }
 
     void report() {
-        if (taskKernelRows + taskJvmRows == 0) return;
+        TaskContext task = TaskContext.get();
+        if (task == null || taskKernelRows + taskJvmRows == 0) return;
         Optional<String> verdict =
                 promotion == null ? Optional.empty() : promotion.payoff().verdict();
-        String execution = TaskContext.get().getLocalProperty(SQLExecution.EXECUTION_ID_KEY());
+        String execution = task.getLocalProperty(SQLExecution.EXECUTION_ID_KEY());
         node.feedback()
                 .add(new CallReport(
                         execution == null ? CallReport.NO_EXECUTION : Long.parseLong(execution),

@@ -50,6 +50,18 @@ final class CallKernel implements AutoCloseable {
         return evaluator.review();
     }
 
+    boolean readsState() {
+        return evaluator.readsState();
+    }
+
+    boolean isUndisturbed() {
+        return evaluator.isUndisturbed();
+    }
+
+    boolean takeRefreshed() {
+        return evaluator.takeRefreshed();
+    }
+
     Map<String, Long> bailOuts() {
         return evaluator.bailOuts();
     }

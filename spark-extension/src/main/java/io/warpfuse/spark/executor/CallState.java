@@ -13,16 +13,20 @@ import org.apache.spark.TaskKilledException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One call's results for the live batch, and the rule that keeps them true: once the JVM has run user code, no
- * status is looked at before the evaluator has reviewed what the kernel read. No fault below it reaches Spark.
+ * One call's results for the live batch, and the rule that keeps them true: where user code may have run, no status
+ * is looked at before the evaluator has checked what the kernel read. No fault below it reaches Spark.
  */
 final class CallState {
+    /** One check in this many is timed, and charged for them all. */
+    private static final int CHECKS_FOR_A_SAMPLE = 61;
+
     private final CallSpec spec;
     private final TaskScope task;
     private final ValueKind kind;
     private final CallState[] innerCalls;
     private final CallTier tier;
     private final CallAccount account;
+    private final boolean amongUnknownCode;
 
     private long batchNumber = NodeState.NO_BATCH;
     private boolean chosen;
@@ -42,7 +46,12 @@ final class CallState {
     /** Frees such memory that had to be replaced. While there is any, values are copied. */
     private @Nullable Runnable releaseLent;
 
-    private long reviewedAtRuns;
+    private long reviewedAt;
+
+    /** Whether the results rest on state, this call's or an inner one's. */
+    private boolean readsState;
+
+    private int checksUntilSample = CHECKS_FOR_A_SAMPLE;
 
     /** Grows when results are taken back, which takes back those of the calls that used them. */
     private long revision;
@@ -64,6 +73,7 @@ final class CallState {
                 InnerResult.callsIn(spec).stream().map(earlierCalls::get).toArray(CallState[]::new);
         this.tier = new CallTier(node, index, earlierCalls, shared, device);
         this.account = tier.account();
+        this.amongUnknownCode = node.precautions().amongUnknownCode();
     }
 
     Object function() {
@@ -119,8 +129,9 @@ final class CallState {
             kernel = tier.kernel();
             if (kernel == null) return;
             // Nothing is left to take back, but the evaluator must see the change.
-            if (reviewedAtRuns != task.userCodeRuns()) kernel.review();
-            reviewedAtRuns = task.userCodeRuns();
+            if (reviewedAt != task.epoch()) kernel.review();
+            reviewedAt = task.epoch();
+            task.tookKernel();
             input = batch;
             account.charge(copyTime);
             running = innerCalls.length == 0 && kernel.fill(batch, 0);
@@ -141,19 +152,34 @@ final class CallState {
                 ResultBatch evaluated = started.evaluate(0);
                 // A batch that only gave the builder a sample stays the JVM's, so HotSpot keeps its compiled loop.
                 if (started.isWaiting()) return;
-                results = evaluated;
+                keep(started, evaluated);
                 account.computed(batch.rowCount());
             }
         });
         running = false;
     }
 
+    private void keep(CallKernel used, ResultBatch evaluated) {
+        results = evaluated;
+        readsState = used.readsState();
+        for (CallState inner : innerCalls) {
+            readsState |= inner.readsState;
+        }
+        if (used.takeRefreshed()) {
+            // Or two calls could show another thread's write first made, and then not yet.
+            task.sawNewerState();
+            reviewedAt++;
+        }
+    }
+
+    /** Whether a result stays right for as long as no rewritten UDF runs on the JVM. */
+    boolean resultsLast() {
+        return !(readsState && (amongUnknownCode || task.hasUnknownConsumer()));
+    }
+
     /** The status that Spark's expression acts on. The row counts in the metrics. */
     byte take(int row) {
-        if (results != null && reviewedAtRuns != task.userCodeRuns()) {
-            review(row);
-        }
-        byte status = status(row);
+        byte status = results == null || !task.isOwnThread() ? Statuses.SKIPPED : checkedStatus(row);
         if (Statuses.finished(status)) {
             countKernelRow(row);
         } else if (row != lastCountedRow) {
@@ -161,6 +187,29 @@ final class CallState {
             account.countJvmRow();
         }
         return status;
+    }
+
+    private byte checkedStatus(int row) {
+        if (reviewedAt == task.epoch() && !resultsLast() && !isUndisturbedTimed()) task.ranUserCode();
+        if (reviewedAt != task.epoch()) review(row);
+        return status(row);
+    }
+
+    private boolean isUndisturbedTimed() {
+        if (--checksUntilSample > 0) return isUndisturbed();
+        checksUntilSample = CHECKS_FOR_A_SAMPLE;
+        long start = System.nanoTime();
+        boolean undisturbed = isUndisturbed();
+        long end = System.nanoTime();
+        account.charge(CHECKS_FOR_A_SAMPLE * Math.max(0, end - start - (System.nanoTime() - end)));
+        return undisturbed;
+    }
+
+    private boolean isUndisturbed() {
+        for (CallState inner : innerCalls) {
+            if (!inner.isUndisturbed()) return false;
+        }
+        return results == null || Objects.requireNonNull(kernel).isUndisturbed();
     }
 
     byte status(int row) {
@@ -195,10 +244,13 @@ final class CallState {
     }
 
     private void review(int row) {
-        if (results == null || reviewedAtRuns == task.userCodeRuns()) {
+        if (results == null || reviewedAt == task.epoch()) {
+            return;
+        } else if (task.argumentsChanged()) {
+            standAside(NodeState.ARGUMENTS_CHANGED);
             return;
         }
-        reviewedAtRuns = task.userCodeRuns();
+        reviewedAt = task.epoch();
         for (CallState inner : innerCalls) {
             inner.review(row);
         }
@@ -213,10 +265,10 @@ final class CallState {
             if (verdict == Verdict.DISCARD) {
                 return;
             } else if (innerCalls.length == 0) {
-                results = used.evaluateAgain(row);
+                keep(used, used.evaluateAgain(row));
             } else if (used.fill(Objects.requireNonNull(input), row + 1)) {
                 // Spark may already hold this row's inner value, and it need not be the one computed now.
-                results = used.evaluate(row + 1);
+                keep(used, used.evaluate(row + 1));
             }
         });
     }
@@ -267,6 +319,14 @@ final class CallState {
         kernel = null;
         running = false;
         tier.giveUp(reason);
+    }
+
+    /** Values that Spark holds stay where they are until the batch ends. */
+    void standAside(String reason) {
+        takeBack();
+        readsState = false;
+        kernel = null;
+        tier.standAside(reason);
     }
 
     void close() {

@@ -108,6 +108,12 @@ final class CallTier {
         release();
     }
 
+    /** As {@link #giveUp}, but other tasks are not put off. */
+    void standAside(String reason) {
+        account.stoodAside(reason);
+        release();
+    }
+
     private void release() {
         CallKernel closing = kernel;
         kernel = null;

@@ -143,7 +143,11 @@ public final class ExecutorRuntime {
     /** Outside a task there are no batches, and the scope is an empty one. */
     TaskScope currentTask() {
         TaskContext context = TaskContext.get();
-        TaskScope created = new TaskScope();
+        TaskScope known = context == null ? null : tasks.get(context);
+        if (known != null) {
+            return known;
+        }
+        TaskScope created = new TaskScope(context);
         if (context == null) {
             return created;
         }

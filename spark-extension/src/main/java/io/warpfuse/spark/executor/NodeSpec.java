@@ -15,6 +15,7 @@ public record NodeSpec(
         List<Long> keys,
         int overheadForARow,
         Settings settings,
+        Precautions precautions,
         NodeMetrics metrics,
         DeviceCensus census,
         Feedback feedback)

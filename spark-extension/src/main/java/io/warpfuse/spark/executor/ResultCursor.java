@@ -5,20 +5,23 @@ import io.warpfuse.spark.columnar.Statuses;
 import io.warpfuse.spark.columnar.Ticket;
 import java.util.Objects;
 import org.apache.spark.TaskContext;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
 
 /** Finds one call's result by ticket, for a rewritten expression in one task. Generated code calls it. */
-public final class ResultCursor {
+public final class ResultCursor implements JvmCall {
     private final Object function;
     private final int callIndex;
     private final TaskScope task = ExecutorRuntime.get().currentTask();
-    private final @Nullable TaskContext context = TaskContext.get();
+    private final @Nullable TaskContext context = task.context();
     private @Nullable CallState call;
     private int row;
     private byte status;
     private int rowsUntilSample = JvmTimer.ROWS_FOR_A_SAMPLE;
     private @Nullable JvmTimer timer;
     private long sampleStart;
+    private @Nullable LentArrays lent;
 
     /** @param function the object that the expression calls when it falls back */
     public ResultCursor(Object function, int callIndex) {
@@ -26,15 +29,27 @@ public final class ResultCursor {
         this.callIndex = callIndex;
     }
 
-    /** Whether a kernel finished the row. If not, the caller runs the UDF and then says {@link #ranUserCode}. */
+    /** Whether a kernel finished the row. If not, the caller runs the UDF, inside {@link JvmCall}'s methods. */
     public boolean find(long ticket) {
-        CallState live = call;
-        if (live == null || live.batchNumber() != Ticket.batch(ticket)) {
-            live = lookUp(Ticket.batch(ticket));
-            if (live == null) {
-                return false;
-            }
+        CallState live = callOf(ticket);
+        return live != null && take(live, ticket);
+    }
+
+    /** As {@link #find}, for a caller that relies on the row later, for as long as {@link #userCodeRuns} stays. */
+    public boolean findLasting(long ticket) {
+        CallState live = callOf(ticket);
+        if (live != null && task.isOwnThread() && !live.resultsLast()) {
+            live.standAside("other code runs before its values are used, and could change what it reads");
         }
+        return live != null && take(live, ticket);
+    }
+
+    private @Nullable CallState callOf(long ticket) {
+        CallState live = call;
+        return live != null && live.batchNumber() == Ticket.batch(ticket) ? live : lookUp(Ticket.batch(ticket));
+    }
+
+    private boolean take(CallState live, long ticket) {
         row = Ticket.row(ticket);
         status = live.take(row);
         if (Statuses.finished(status)) {
@@ -54,12 +69,32 @@ public final class ResultCursor {
         sampleStart = System.nanoTime();
     }
 
+    @Override
+    public void beforeUserCode() {
+        task.beforeUserCode();
+    }
+
+    @Override
+    public void lend(@Nullable Object argument, DataType type) {
+        if (!task.usesKernels()) return;
+        if (lent == null) lent = new LentArrays();
+        lent.add(argument, type);
+    }
+
+    @Override
     public void ranUserCode() {
+        if (lent != null && !lent.takeBack()) task.noteArgumentsChanged();
         if (timer != null) {
             timer.endSample(sampleStart);
             timer = null;
         }
         task.ranUserCode();
+    }
+
+    /** The work is done before the JVM runs any rewritten UDF in this task, and when the task ends. */
+    public void defer(Runnable work) {
+        task.defer(work);
+        if (context != null) context.addTaskCompletionListener((TaskCompletionListener) ended -> work.run());
     }
 
     /** Grows whenever the JVM has run a UDF in this task. */

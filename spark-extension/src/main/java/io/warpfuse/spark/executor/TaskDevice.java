@@ -3,19 +3,20 @@ package io.warpfuse.spark.executor;
 import io.warpfuse.spark.conf.DeviceSettings;
 import java.util.Optional;
 import org.apache.spark.TaskContext;
+import org.jspecify.annotations.Nullable;
 
 /** The device that one task should use. It is opened only when somebody asks for it. */
 final class TaskDevice {
     private final ExecutorRuntime runtime = ExecutorRuntime.get();
     private final Optional<DeviceSettings> chosen;
 
-    TaskDevice(DeviceSettings settings) {
-        chosen = choose(settings);
+    TaskDevice(DeviceSettings settings, @Nullable TaskContext task) {
+        chosen = task == null ? Optional.empty() : choose(settings, task);
     }
 
-    private Optional<DeviceSettings> choose(DeviceSettings settings) {
+    private Optional<DeviceSettings> choose(DeviceSettings settings, TaskContext task) {
         try {
-            return Optional.of(GpuChoice.forTask(settings, TaskContext.get().resourcesJMap()));
+            return Optional.of(GpuChoice.forTask(settings, task.resourcesJMap()));
         } catch (IllegalArgumentException e) {
             runtime.warnOnce("Warpfuse leaves UDFs on the JVM: " + e.getMessage());
             return Optional.empty();

@@ -3,7 +3,6 @@ package io.warpfuse.spark.plan;
 import io.warpfuse.spark.exec.HiveResult;
 import io.warpfuse.spark.exec.KernelResult;
 import io.warpfuse.spark.exec.KeyColumn;
-import io.warpfuse.spark.executor.InnerResult;
 import io.warpfuse.spark.shim.Trees;
 import io.warpfuse.spark.udf.HiveFunction;
 import io.warpfuse.spark.udf.UdfAdapter;
@@ -35,35 +34,24 @@ final class CallRewriter {
         return rewritten;
     }
 
-    /**
-     * Guards only save work: a row that one skips and Spark asks for after all goes to the JVM.
-     *
-     * @param passed the guards of the filters below, over the node's input
-     * @param conditions what holds where this expression is evaluated, over the operator's input
-     */
-    Expression rewrite(Expression expression, List<Expression> passed, List<Expression> conditions) {
+    /** Guards only save work: a row that one skips and Spark asks for after all goes to the JVM. */
+    Expression rewrite(Expression expression, Reach reach) {
         if (expression instanceof LambdaFunction || !Trees.exists(expression, UserFunctions::isUdf)) {
             return expression;
         }
         if (expression instanceof KeyColumn column) {
-            return rewrite(column.children().head(), passed, conditions) instanceof KernelResult result
+            return rewrite(column.children().head(), reach) instanceof KernelResult result
                     ? column.computedBy(ticket, result.call())
                     : column;
         }
-        List<Expression> children = new ArrayList<>();
-        for (Expression child : Trees.children(expression)) {
-            children.add(rewrite(child, passed, Guards.concat(conditions, Guards.forNextChild(expression, children))));
-        }
+        List<Expression> children = rewriteChildren(expression, reach);
         Expression updated = Trees.withChildren(expression, children);
         ScalaUDF udf = UserFunctions.asUdf(expression).orElse(null);
         if (udf == null) {
             return updated;
         }
         boolean hive = HiveFunction.behind(udf).isPresent();
-        OptionalInt call = enter(
-                udf,
-                hive ? HiveFunction.withoutLiterals(children) : children,
-                Guards.concat(passed, guardsAhead(conditions)));
+        OptionalInt call = enter(udf, hive ? HiveFunction.withoutLiterals(children) : children, reach);
         if (call.isEmpty()) {
             return updated;
         }
@@ -73,12 +61,29 @@ final class CallRewriter {
                 : new KernelResult(ticket, call.getAsInt(), (ScalaUDF) updated);
     }
 
-    private OptionalInt enter(ScalaUDF udf, List<Expression> children, List<Expression> guards) {
+    private List<Expression> rewriteChildren(Expression parent, Reach ofParent) {
+        List<Expression> children = new ArrayList<>();
+        Reach reach = ofParent;
+        for (Expression child : Trees.children(parent)) {
+            if (!children.isEmpty()) reach = reach.where(Guards.past(parent, children), definitions);
+            Reach own = reach.where(Guards.into(parent, children), definitions);
+            children.add(rewrite(child, Guards.areComplete(parent, children) ? own : own.orFewer()));
+        }
+        return children;
+    }
+
+    private OptionalInt enter(ScalaUDF udf, List<Expression> children, Reach reach) {
         List<Expression> arguments = children.stream()
                 .flatMap(child -> definitions.ahead(child).stream())
                 .toList();
+        // One that can take any time is computed only for rows where Spark would spend that time too.
+        boolean costly = !arguments.stream().allMatch(Cost::isLinear);
+        Optional<List<Expression>> guards = costly ? reach.allGuards() : Optional.of(reach.cheapGuards());
         if (arguments.size() < children.size()) {
             candidates.decline(udf, "an argument is random, runs other user code or is too large to compute ahead");
+            return OptionalInt.empty();
+        } else if (guards.isEmpty()) {
+            candidates.decline(udf, "an argument is costly, and Spark may not need it for every row");
             return OptionalInt.empty();
         } else if (HiveFunction.behind(udf).isEmpty() && arguments.stream().anyMatch(table::usesHiveResult)) {
             // Its value would stand in for the inner call, which must hear of each of its rows.
@@ -88,15 +93,6 @@ final class CallRewriter {
         Optional<UdfAdapter> adapter = candidates.adapterFor((ScalaUDF) Trees.withChildren(udf, arguments));
         return adapter.isEmpty()
                 ? OptionalInt.empty()
-                : OptionalInt.of(table.add(udf, adapter.get(), arguments, guards));
-    }
-
-    /** Those of the conditions that are worth testing ahead, over the node's input. */
-    List<Expression> guardsAhead(List<Expression> conditions) {
-        return conditions.stream()
-                .flatMap(condition -> definitions.ahead(condition).stream())
-                // Waiting for another call would lose every row that it leaves to the JVM.
-                .filter(guard -> Guards.isCheap(guard) && !Trees.exists(guard, InnerResult.class::isInstance))
-                .toList();
+                : OptionalInt.of(table.add(udf, adapter.get(), arguments, guards.get(), costly));
     }
 }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Set;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.If;
+import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.KnownNotNull;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.ScalaUDF;
@@ -29,17 +30,30 @@ final class CallTable {
 
     private final List<Entry> entries = new ArrayList<>();
 
-    /** Returns the call's index. Equal calls share one, which keeps only the guards that all its uses have. */
-    int add(ScalaUDF udf, UdfAdapter adapter, List<Expression> arguments, List<Expression> guards) {
+    private boolean hasCostlyArgument;
+
+    /**
+     * Returns the call's index. Equal calls share one, which keeps only the guards that all its uses have.
+     *
+     * @param costly whether the arguments must not be computed for a row that no use wants
+     */
+    int add(ScalaUDF udf, UdfAdapter adapter, List<Expression> arguments, List<Expression> guards, boolean costly) {
+        hasCostlyArgument |= costly;
         for (int index = 0; index < entries.size(); index++) {
             Entry entry = entries.get(index);
-            if (entry.matches(udf, adapter, arguments)) {
+            boolean nested =
+                    guards.containsAll(entry.guards()) || entry.guards().containsAll(guards);
+            if ((nested || !costly) && entry.matches(udf, adapter, arguments)) {
                 entry.guards().retainAll(guards);
                 return index;
             }
         }
         entries.add(new Entry(udf, adapter, arguments, new LinkedHashSet<>(guards)));
         return entries.size() - 1;
+    }
+
+    boolean hasCostlyArgument() {
+        return hasCostlyArgument;
     }
 
     boolean usesHiveResult(Expression argument) {
@@ -66,6 +80,10 @@ final class CallTable {
                             ? new KnownNotNull(withoutNullBranch(known.child(), guards))
                             : argument);
         }
+        // A row whose argument turns out to be null is skipped anyway.
+        guards.removeIf(guard -> guard instanceof IsNotNull test
+                && !Cost.isCheap(test)
+                && arguments.contains(new KnownNotNull(test.child())));
         return new AheadCall((ScalaUDF) Trees.withChildren(entry.udf(), arguments), List.copyOf(guards));
     }
 

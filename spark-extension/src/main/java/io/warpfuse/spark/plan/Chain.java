@@ -58,6 +58,15 @@ record Chain(SparkPlan source, List<SparkPlan> operators) {
         return operator == 0 ? source : operators.get(operator - 1);
     }
 
+    /** The demand on each operator's input, and last the given one on the chain's own output. */
+    List<Demand> demands(Demand onTop, Codegen codegen) {
+        List<Demand> demands = new ArrayList<>(List.of(onTop));
+        for (int index = operators.size() - 1; index >= 0; index--) {
+            demands.add(0, demands.get(0).of(inputOf(index), operators.get(index), codegen));
+        }
+        return demands;
+    }
+
     /** The same operators over another source with the same output. */
     Chain over(SparkPlan newSource) {
         List<SparkPlan> moved = new ArrayList<>();

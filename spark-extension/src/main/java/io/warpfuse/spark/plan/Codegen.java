@@ -2,6 +2,7 @@ package io.warpfuse.spark.plan;
 
 import io.warpfuse.spark.shim.Trees;
 import java.util.Arrays;
+import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenFallback;
 import org.apache.spark.sql.execution.CodegenSupport;
@@ -13,6 +14,10 @@ import org.apache.spark.sql.types.StructType;
 
 /** Foresees what Spark's {@code CollapseCodegenStages}, which runs after our rule, will decide. */
 record Codegen(SQLConf conf) {
+    private static final int LONGEST_METHOD = 65_535;
+    private static final int BYTES_FOR_A_CALL = 240;
+    private static final int BYTES_FOR_AN_OPERATION = 50;
+
     /** Whether the operator will be part of a whole-stage pipeline. */
     boolean fuses(SparkPlan node) {
         return conf.wholeStageEnabled()
@@ -29,6 +34,22 @@ record Codegen(SQLConf conf) {
         StructField[] fields = node.schema().fields();
         StructType withoutLast = new StructType(Arrays.copyOf(fields, fields.length - 1));
         return tooWide(node) && !WholeStageCodegenExec.isTooManyFields(conf, withoutLast);
+    }
+
+    /**
+     * Whether a generated method may be near Java's 64 kB. Past that Spark gives up the pipeline, and with it what it
+     * defers and shares, and our shorter code must not decide that otherwise. The weights are above the usual bytes.
+     */
+    boolean mayOverflow(Stage stage) {
+        long bytes = 0;
+        for (SparkPlan operator : stage.operators()) {
+            if (!fuses(operator)) continue;
+            for (Expression node : Stage.evaluatedBy(operator)) {
+                boolean free = node.children().isEmpty() || node instanceof Alias;
+                bytes += UserFunctions.isUdf(node) ? BYTES_FOR_A_CALL : free ? 0 : BYTES_FOR_AN_OPERATION;
+            }
+        }
+        return bytes > Math.min(conf.hugeMethodLimit(), LONGEST_METHOD) / 4 * 3;
     }
 
     private boolean tooWide(SparkPlan node) {

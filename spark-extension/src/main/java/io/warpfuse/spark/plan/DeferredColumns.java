@@ -87,7 +87,7 @@ record DeferredColumns(Codegen codegen) {
         return risky;
     }
 
-    private static Set<ExprId> ids(AttributeSet attributes) {
+    static Set<ExprId> ids(AttributeSet attributes) {
         Set<ExprId> ids = new HashSet<>();
         for (Attribute attribute : Scala.list(attributes.iterator())) {
             ids.add(attribute.exprId());

@@ -1,23 +1,33 @@
 package io.warpfuse.spark.plan;
 
 import io.warpfuse.spark.shim.Scala;
-import io.warpfuse.spark.shim.Trees;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.CaseWhen;
 import org.apache.spark.sql.catalyst.expressions.Coalesce;
+import org.apache.spark.sql.catalyst.expressions.Concat;
+import org.apache.spark.sql.catalyst.expressions.ConcatWs;
+import org.apache.spark.sql.catalyst.expressions.ConditionalExpression;
+import org.apache.spark.sql.catalyst.expressions.CreateArray;
+import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.If;
+import org.apache.spark.sql.catalyst.expressions.In;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.IsNull;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.NaNvl;
 import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 
 /** The conditions under which Spark reaches an expression, as lists of tests that must all be true, in order. */
 final class Guards {
+    private static final Set<Class<?>> EVALUATE_ALL =
+            Set.of(CreateNamedStruct.class, CreateArray.class, Concat.class, ConcatWs.class);
+
     private Guards() {}
 
     static List<Expression> whenTrue(Expression condition) {
@@ -34,25 +44,12 @@ final class Guards {
         return List.of(new Not(ifNull(condition, Literal.FalseLiteral())));
     }
 
-    /** What must hold for a parent to evaluate its next child, given the children before it. */
-    static List<Expression> forNextChild(Expression parent, List<Expression> before) {
+    /** What must hold for a parent to evaluate this child of its, beyond what {@link #past} gives for those before. */
+    static List<Expression> into(Expression parent, List<Expression> before) {
         int index = before.size();
-        if (parent instanceof If && index > 0) {
-            return index == 1 ? whenTrue(before.get(0)) : unlessTrue(before.get(0));
-        } else if (parent instanceof CaseWhen) {
-            List<Expression> guards = new ArrayList<>();
-            for (int branch = 0; branch < index; branch += 2) {
-                guards.addAll(branch == index - 1 ? whenTrue(before.get(branch)) : unlessTrue(before.get(branch)));
-            }
-            return guards;
-        } else if (parent instanceof And && index == 1) {
-            return whenTrue(before.get(0)).stream()
-                    .map(test -> ifNull(test, Literal.TrueLiteral()))
-                    .toList();
-        } else if (parent instanceof Or && index == 1) {
-            return unlessTrue(before.get(0));
-        } else if (parent instanceof Coalesce) {
-            return before.stream().<Expression>map(IsNull::new).toList();
+        boolean isThen = parent instanceof If ? index == 1 : parent instanceof CaseWhen && index % 2 == 1;
+        if (isThen) {
+            return whenTrue(before.get(index - 1));
         } else if (parent instanceof AggregateExpression aggregate
                 && index == 0
                 && aggregate.filter().isDefined()) {
@@ -61,15 +58,36 @@ final class Guards {
         return List.of();
     }
 
-    /** A guard is evaluated once more than it would have been, which only pays if it costs little. */
-    static boolean isCheap(Expression guard) {
-        return !Trees.exists(guard, node -> {
-            String name = node.getClass().getSimpleName();
-            return name.matches(".*(Like|RegExp|Json|Xml|Csv|Invoke|Lambda).*");
-        });
+    /** What must hold for a parent to go on past the last of these children. */
+    static List<Expression> past(Expression parent, List<Expression> children) {
+        int last = children.size() - 1;
+        if (parent instanceof If || parent instanceof CaseWhen) {
+            return last % 2 == 1 ? unlessTrue(children.get(last - 1)) : List.of();
+        } else if (parent instanceof And) {
+            return whenTrue(children.get(last)).stream()
+                    .map(test -> ifNull(test, Literal.TrueLiteral()))
+                    .toList();
+        } else if (parent instanceof Or) {
+            return unlessTrue(children.get(last));
+        }
+        return parent instanceof Coalesce ? List.of(new IsNull(children.get(last))) : List.of();
     }
 
-    static List<Expression> concat(List<Expression> first, List<Expression> second) {
+    /** Whether those two tell all that decides if the parent evaluates its next child. */
+    static boolean areComplete(Expression parent, List<Expression> before) {
+        if (parent instanceof ConditionalExpression && !(parent instanceof NaNvl)) {
+            return true;
+        } else if (parent instanceof And || parent instanceof Or || parent instanceof AggregateExpression) {
+            return true;
+        } else if (before.isEmpty() || UserFunctions.isUdf(parent) || EVALUATE_ALL.contains(parent.getClass())) {
+            return true;
+        }
+        // Most others skip their remaining operands at a null.
+        return !(parent instanceof In || parent instanceof NaNvl)
+                && before.stream().noneMatch(Expression::nullable);
+    }
+
+    private static List<Expression> concat(List<Expression> first, List<Expression> second) {
         List<Expression> both = new ArrayList<>(first);
         both.addAll(second);
         return both;

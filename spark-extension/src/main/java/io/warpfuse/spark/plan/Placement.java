@@ -2,6 +2,7 @@ package io.warpfuse.spark.plan;
 
 import io.warpfuse.spark.conf.Settings;
 import io.warpfuse.spark.exec.WarpfuseEvalExec;
+import io.warpfuse.spark.executor.Precautions;
 import io.warpfuse.spark.shim.Scala;
 import io.warpfuse.spark.shim.Trees;
 import java.util.ArrayList;
@@ -9,6 +10,7 @@ import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.execution.ExpandExec;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -25,7 +27,14 @@ import org.apache.spark.sql.types.DataTypes;
 record Placement(SparkPlan plan, int rewritten, List<SparkPlan> ticketed) {
     static final String TICKET_NAME = "warpfuse_ticket";
 
-    static Placement below(int lowest, Chain chain, Candidates candidates, Settings settings) {
+    /** @param demands as {@link Chain#demands} gives them */
+    static Placement below(
+            int lowest,
+            Chain chain,
+            List<Demand> demands,
+            Precautions precautions,
+            Candidates candidates,
+            Settings settings) {
         SparkPlan input = chain.inputOf(lowest);
         Attribute ticket = Trees.newAttribute(TICKET_NAME, DataTypes.LongType, false);
         Definitions definitions = new Definitions(Trees.output(input));
@@ -33,16 +42,16 @@ record Placement(SparkPlan plan, int rewritten, List<SparkPlan> ticketed) {
         CallRewriter rewriter = new CallRewriter(candidates, definitions, table, ticket);
 
         List<SparkPlan> operators = new ArrayList<>();
-        List<Expression> passed = new ArrayList<>();
+        Reach reach = demands.get(lowest).rows() == Demand.Rows.ALL ? Reach.EVERY_ROW : Reach.EVERY_ROW.orFewer();
         int lastUser = -1;
         for (SparkPlan operator :
                 chain.operators().subList(lowest, chain.operators().size())) {
             int before = rewriter.rewritten();
-            SparkPlan updated = rewrite(operator, rewriter, passed);
+            SparkPlan updated = rewrite(operator, rewriter, reach, demands.get(lowest + operators.size() + 1));
             if (updated instanceof ProjectExec project) {
                 definitions.project(Scala.list(project.projectList()));
             } else if (updated instanceof FilterExec filter) {
-                passed.addAll(rewriter.guardsAhead(Guards.whenTrue(filter.condition())));
+                reach = reach.where(Guards.whenTrue(filter.condition()), definitions);
             }
             lastUser = rewriter.rewritten() > before ? operators.size() : lastUser;
             operators.add(updated);
@@ -51,7 +60,8 @@ record Placement(SparkPlan plan, int rewritten, List<SparkPlan> ticketed) {
             return new Placement(chain.top(), 0, List.of());
         }
 
-        SparkPlan plan = new WarpfuseEvalExec(settings, table.adapters(), table.calls(), ticket, input);
+        Precautions own = table.hasCostlyArgument() ? precautions.needingAllRowsRead() : precautions;
+        SparkPlan plan = new WarpfuseEvalExec(settings, own, table.adapters(), table.calls(), ticket, input);
         List<SparkPlan> ticketed = new ArrayList<>(List.of(plan));
         for (int index = 0; index < operators.size(); index++) {
             plan = Trees.withChildren(operators.get(index), List.of(plan));
@@ -71,14 +81,22 @@ record Placement(SparkPlan plan, int rewritten, List<SparkPlan> ticketed) {
         return new Placement(plan, rewriter.rewritten(), ticketed);
     }
 
-    private static SparkPlan rewrite(SparkPlan operator, CallRewriter rewriter, List<Expression> passed) {
+    private static SparkPlan rewrite(SparkPlan operator, CallRewriter rewriter, Reach reach, Demand demand) {
         // An aggregate computes its results from its buffers, after the batches have gone.
         List<Expression> afterInput = operator instanceof BaseAggregateExec aggregate
                 ? Scala.list(aggregate.resultExpressions()).stream()
                         .map(Expression.class::cast)
                         .toList()
                 : List.of();
-        return (SparkPlan) operator.mapExpressions(expression ->
-                afterInput.contains(expression) ? expression : rewriter.rewrite(expression, passed, List.of()));
+        return (SparkPlan) operator.mapExpressions(expression -> afterInput.contains(expression)
+                ? expression
+                : rewriter.rewrite(expression, isDeferred(expression, operator, demand) ? reach.orFewer() : reach));
+    }
+
+    private static boolean isDeferred(Expression expression, SparkPlan operator, Demand demand) {
+        if (operator instanceof ProjectExec && expression instanceof NamedExpression column) {
+            return !demand.computed().contains(column.exprId());
+        }
+        return operator instanceof ExpandExec && !demand.computesAllOf(operator);
     }
 }

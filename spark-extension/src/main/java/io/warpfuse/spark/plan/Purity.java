@@ -37,7 +37,7 @@ final class Purity {
         return node.deterministic() && !secretlyRandom && isEffectFreeNode(node);
     }
 
-    private static boolean isEffectFreeNode(Expression node) {
+    static boolean isEffectFreeNode(Expression node) {
         if (node instanceof ScalarSubquery || node instanceof InSubqueryExec || node instanceof AssertNotNull) {
             return true;
         } else if (node instanceof StaticInvoke call) {

@@ -4,86 +4,80 @@ import io.warpfuse.spark.shim.Scala;
 import io.warpfuse.spark.shim.Trees;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.execution.CoalesceExec;
 import org.apache.spark.sql.execution.RDDScanExec;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
 import org.apache.spark.sql.execution.exchange.Exchange;
+import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
+import org.apache.spark.sql.execution.joins.BroadcastNestedLoopJoinExec;
 
-/** Decides whether rows can be pulled from an operator before Spark would have, without that showing. */
+/** Decides whether rows can be pulled from an operator before Spark would have, without running anything that shows. */
 final class ReadAhead {
-    /** By name, since not every Spark has them all, and Hive's need not be on the class path. */
-    private static final Set<String> SOURCES = names("""
-            RangeExec LocalTableScanExec OneRowRelationExec EmptyRelationExec CommandResultExec FileSourceScanExec
-            RowDataSourceScanExec BatchScanExec MicroBatchScanExec HiveTableScanExec InMemoryTableScanExec
-            ReusedExchangeExec AQEShuffleReadExec""");
-
-    /** These do nothing as they go but evaluate their expressions. */
-    private static final Set<String> PIPELINED = names("""
-            ProjectExec FilterExec GenerateExec ExpandExec SampleExec UnionExec CoalesceExec LocalLimitExec
-            GlobalLimitExec TakeOrderedAndProjectExec WindowExec WindowGroupLimitExec SortAggregateExec
-            ObjectHashAggregateExec BroadcastHashJoinExec BroadcastNestedLoopJoinExec ShuffledHashJoinExec
-            SortMergeJoinExec CartesianProductExec""");
-
     private ReadAhead() {}
 
     /** Why it could show, if it could. */
     static Optional<String> obstacle(SparkPlan node) {
-        String name = node.getClass().getSimpleName();
-        if (node instanceof Exchange || node instanceof QueryStageExec) {
+        return obstacle(node, true);
+    }
+
+    /** @param first whether all that the operator reads at its start has been read by the time of our first row */
+    private static Optional<String> obstacle(SparkPlan node, boolean first) {
+        if (node instanceof Exchange) {
             return Optional.empty();
-        } else if (isForeign(node)) {
+        } else if (!Operators.isSparks(node) && !Operators.isOurs(node)) {
             return Optional.of("another engine's " + node.nodeName() + " is below it");
-        } else if (SOURCES.contains(name)) {
-            return Optional.empty();
-        } else if (node instanceof RDDScanExec scan) {
-            return scan.rdd().isCheckpointed()
-                    ? Optional.empty()
-                    : Optional.of("its rows come from an RDD, whose code may have effects; cache or checkpoint them");
-        } else if (node instanceof SortExec) {
-            // As a hash aggregate does, it takes all its input before it gives a row.
+        } else if (Connectors.isSource(node)) {
+            return sourceObstacle(node, first);
+        } else if (!Operators.isPlain(node)) {
+            return Optional.of("reading ahead of " + node.nodeName() + " may have effects");
+        } else if (first && node instanceof SortExec) {
             return effectIn(node, Trees.expressions(node));
-        } else if (node instanceof HashAggregateExec aggregate && !hasUserDefinedFunction(aggregate)) {
+        } else if (first && node instanceof HashAggregateExec aggregate && !hasUserDefinedFunction(aggregate)) {
             return effectIn(
                     node,
                     Scala.list(aggregate.resultExpressions()).stream()
                             .map(Expression.class::cast)
                             .toList());
-        } else if (!PIPELINED.contains(name)) {
-            return Optional.of("reading ahead of " + node.nodeName() + " may have effects");
         }
+        // Any other starts an input, or another partition of it, when it pleases.
+        boolean childFirst = first
+                && !(node instanceof CoalesceExec)
+                && (node.children().size() == 1
+                        || node instanceof BroadcastHashJoinExec
+                        || node instanceof BroadcastNestedLoopJoinExec);
         return effectIn(node, Trees.expressions(node))
                 .or(() -> Trees.children(node).stream()
-                        .flatMap(child -> obstacle(child).stream())
+                        .flatMap(child -> obstacle(child, childFirst).stream())
                         .findFirst());
     }
 
-    /** RAPIDS and Comet have packages under {@code org.apache.spark.sql} too, but not these. */
-    private static boolean isForeign(SparkPlan node) {
-        String name = node.getClass().getName();
-        return !name.startsWith("org.apache.spark.sql.execution.")
-                && !name.startsWith("org.apache.spark.sql.hive.execution.")
-                && !name.startsWith("io.warpfuse.");
+    private static Optional<String> sourceObstacle(SparkPlan source, boolean first) {
+        Optional<SparkPlan> cached = Connectors.cachedPlan(source);
+        if (cached.isPresent() && !(first && Connectors.isKnownSource(source))) {
+            return UnknownCode.anyUserCodeIn(cached.get())
+                    ? Optional.of("reading ahead could fill a cache, and so run user code too early")
+                    : Optional.empty();
+        } else if (Connectors.isKnownSource(source)) {
+            return Optional.empty();
+        } else if (source instanceof RDDScanExec) {
+            return Optional.of("its rows come from an RDD, whose code may have effects; cache or checkpoint them");
+        }
+        return Optional.of("reading ahead of " + source.nodeName().strip() + " may have effects");
     }
 
     private static boolean hasUserDefinedFunction(BaseAggregateExec aggregate) {
         List<AggregateExpression> functions = Scala.list(aggregate.aggregateExpressions());
-        return functions.stream().anyMatch(each -> each.aggregateFunction() instanceof UserDefinedExpression);
+        return functions.stream().anyMatch(each -> !Purity.isEffectFreeNode((Expression) each.aggregateFunction()));
     }
 
     private static Optional<String> effectIn(SparkPlan node, List<Expression> expressions) {
         return expressions.stream().allMatch(Purity::effectFree)
                 ? Optional.empty()
                 : Optional.of("reading ahead would run user code in the " + node.nodeName() + " below it too early");
-    }
-
-    private static Set<String> names(String text) {
-        return Set.of(text.split("\\s+"));
     }
 }

@@ -1,5 +1,6 @@
 package io.warpfuse.spark.plan;
 
+import io.warpfuse.spark.exec.AheadCall;
 import io.warpfuse.spark.exec.HiveResult;
 import io.warpfuse.spark.exec.KernelResult;
 import io.warpfuse.spark.exec.KeyColumn;
@@ -44,6 +45,23 @@ record Stage(SparkPlan root) {
                 .toList();
     }
 
+    /** The same, less what the driver evaluates. */
+    List<Expression> evaluatedInTasks() {
+        return operators().stream()
+                .flatMap(operator -> evaluatedInTask(operator).stream())
+                .toList();
+    }
+
+    /** What the stage's nodes compute, over their input. */
+    List<ScalaUDF> aheadCalls() {
+        return operators().stream()
+                .filter(WarpfuseEvalExec.class::isInstance)
+                .flatMap(node -> Trees.expressions(node).stream())
+                .filter(AheadCall.class::isInstance)
+                .map(call -> (ScalaUDF) call.children().head())
+                .toList();
+    }
+
     /** The UDFs that Spark will call with no {@link KernelResult} around them. */
     List<Use> plainUses() {
         List<Use> uses = new ArrayList<>();
@@ -59,9 +77,7 @@ record Stage(SparkPlan root) {
     List<Object> functionsCalledUnnoticed() {
         Set<Object> plain = Collections.newSetFromMap(new IdentityHashMap<>());
         List<Object> rewritten = new ArrayList<>();
-        for (Expression node : operators().stream()
-                .flatMap(operator -> evaluatedInTask(operator).stream())
-                .toList()) {
+        for (Expression node : evaluatedInTasks()) {
             if (node instanceof KernelResult result) {
                 rewritten.addAll(UserFunctions.of(result.udf()));
             } else if (node instanceof KeyResult result) {
@@ -114,7 +130,7 @@ record Stage(SparkPlan root) {
     }
 
     /** A scan only lists the filters above it, and a merging aggregate the inputs of the one below. */
-    private static List<Expression> evaluatedBy(SparkPlan operator) {
+    static List<Expression> evaluatedBy(SparkPlan operator) {
         boolean evaluates = !operator.children().isEmpty() && !(operator instanceof WarpfuseEvalExec);
         return withDescendants(evaluates ? Trees.expressions(operator) : List.of());
     }

@@ -2,19 +2,16 @@ package io.warpfuse.spark.plan;
 
 import io.warpfuse.spark.conf.Settings;
 import io.warpfuse.spark.exec.TypedCall;
+import io.warpfuse.spark.exec.WarpfuseEvalExec;
 import io.warpfuse.spark.shim.Trees;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.InputFileBlockLength;
-import org.apache.spark.sql.catalyst.expressions.InputFileBlockStart;
-import org.apache.spark.sql.catalyst.expressions.InputFileName;
 import org.apache.spark.sql.catalyst.expressions.ScalaUDF;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.exchange.Exchange;
-import org.apache.spark.sql.types.ObjectType;
 
 /** Puts a node below each chain of one stage that has UDFs, as low as it can go, wherever that cannot show. */
 final class StageRewriter {
@@ -38,10 +35,20 @@ final class StageRewriter {
             return stage.root();
         }
 
+        if (codegen.mayOverflow(stage)) {
+            String reason = "its stage has so many expressions that Spark may give up generating one method for them";
+            stage.plainUses().stream()
+                    .map(use -> new Declined(use.udf(), reason))
+                    .distinct()
+                    .forEach(listener);
+            return stage.root();
+        }
         while (true) {
             SparkPlan root = new KeyedOperators(codegen, candidates)
                     .lower(new TypedOperators(stage, codegen, candidates).lower());
-            Stage rewritten = new Stage(root instanceof Exchange ? rewriteChildren(root) : rewriteFrom(root));
+            Demand demand = Demand.everything(root);
+            Stage rewritten =
+                    new Stage(root instanceof Exchange ? rewriteChildren(root, demand) : rewriteFrom(root, demand));
             boolean excludedMore = excludePlainTypedCalls(rewritten);
             for (ScalaUDF udf : rewritten.uncomputedKeys()) {
                 String reason = candidates.reason(udf).orElse("it is not rewritten at its place in a key");
@@ -56,11 +63,23 @@ final class StageRewriter {
                 excludedMore |= candidates.exclude(
                         function, "the stage also calls it elsewhere, on the same GenericUDF object");
             }
+            for (Object function : SharedBytes.exposedFunctions(rewritten)) {
+                excludedMore |= candidates.exclude(
+                        function, "other user code in the stage can change the byte arrays that it takes or gives");
+            }
             if (!excludedMore) {
                 rewritten.plainUses().stream().map(this::whyOnJvm).distinct().forEach(listener);
-                return rewritten.root();
+                return UnknownCode.runsIn(rewritten) ? warnNodes(rewritten.root(), true) : rewritten.root();
             }
         }
+    }
+
+    private static SparkPlan warnNodes(SparkPlan node, boolean isRoot) {
+        if (node instanceof Exchange && !isRoot) {
+            return node;
+        }
+        SparkPlan updated = Trees.mapChildren(node, child -> warnNodes(child, false));
+        return updated instanceof WarpfuseEvalExec ours ? ours.amongUnknownCode() : updated;
     }
 
     /** With no kernel to gain, Spark's object operators are the faster way. */
@@ -86,34 +105,38 @@ final class StageRewriter {
                                 + use.operator().nodeName()));
     }
 
-    private SparkPlan rewriteChildren(SparkPlan node) {
-        return Trees.mapChildren(node, this::rewriteFrom);
+    private SparkPlan rewriteChildren(SparkPlan node, Demand demand) {
+        return Trees.mapChildren(node, child -> rewriteFrom(child, demand.of(child, node, codegen)));
     }
 
-    private SparkPlan rewriteFrom(SparkPlan top) {
+    private SparkPlan rewriteFrom(SparkPlan top, Demand demand) {
         if (top instanceof Exchange) {
             return top;
         }
         Chain found = Chain.endingIn(top);
-        SparkPlan source = rewriteSource(found.source());
+        SparkPlan source =
+                rewriteSource(found.source(), found.demands(demand, codegen).get(0));
         Chain chain = found.over(source);
         return new JoinConditions(codegen)
                 .hoist(source)
-                .flatMap(filter -> place(Chain.endingIn(chain.over(filter).top())))
-                .or(() -> place(chain))
+                .flatMap(filter -> place(Chain.endingIn(chain.over(filter).top()), demand))
+                .or(() -> place(chain, demand))
                 .orElse(chain.top());
     }
 
-    private SparkPlan rewriteSource(SparkPlan source) {
+    private SparkPlan rewriteSource(SparkPlan source, Demand demand) {
         boolean endsAnotherChain = !Chain.endingIn(source).operators().isEmpty();
-        return source instanceof Exchange || endsAnotherChain ? rewriteFrom(source) : rewriteChildren(source);
+        return source instanceof Exchange || endsAnotherChain
+                ? rewriteFrom(source, demand)
+                : rewriteChildren(source, demand);
     }
 
     /**
      * The lowest place leaves Spark's operators fused as they were. A higher one is needed only where an argument
      * cannot be computed again, as above {@code rand()}.
      */
-    private Optional<SparkPlan> place(Chain chain) {
+    private Optional<SparkPlan> place(Chain chain, Demand onTop) {
+        List<Demand> demands = chain.demands(onTop, codegen);
         Placement best = new Placement(chain.top(), 0, List.of());
         for (int lowest = 0; lowest < chain.operators().size(); lowest++) {
             List<ScalaUDF> udfs = new ArrayList<>();
@@ -124,31 +147,16 @@ final class StageRewriter {
             if (udfs.size() <= best.rewritten()) {
                 break;
             }
-            Optional<String> obstacle = obstacleBelow(chain.operators().get(lowest));
+            Site site = new Site(chain.operators().get(lowest), demands.get(lowest), stage, codegen);
+            Optional<String> obstacle = site.obstacle();
             if (obstacle.isEmpty()) {
-                Placement placement = Placement.below(lowest, chain, candidates, settings);
+                Placement placement = Placement.below(lowest, chain, demands, site.precautions(), candidates, settings);
                 obstacle = difference(placement, chain.top());
                 best = obstacle.isEmpty() && placement.rewritten() > best.rewritten() ? placement : best;
             }
             obstacle.ifPresent(reason -> udfs.forEach(udf -> candidates.decline(udf, reason)));
         }
         return best.rewritten() == 0 ? Optional.empty() : Optional.of(best.plan());
-    }
-
-    private Optional<String> obstacleBelow(SparkPlan consumer) {
-        SparkPlan input = consumer.children().head();
-        if (input.supportsColumnar()) {
-            // It defers no column, and gathering its batches keeps the input file right.
-            return ReadAhead.obstacle(input);
-        } else if (Trees.output(input).stream().anyMatch(column -> column.dataType() instanceof ObjectType)) {
-            return Optional.of("its input is JVM objects");
-        } else if (stage.evaluatedNodes().stream().anyMatch(StageRewriter::readsFilePosition)) {
-            return Optional.of("reading ahead would change which input file the stage sees");
-        } else if (!new DeferredColumns(codegen).forcedBelow(consumer).isEmpty()) {
-            return ReadAhead.obstacle(input)
-                    .or(() -> Optional.of("a column below it can throw, and Spark might never compute it"));
-        }
-        return ReadAhead.obstacle(input);
     }
 
     /** What the operators above, or Spark's later rules, would see differently. */
@@ -161,12 +169,6 @@ final class StageRewriter {
                 && plan.outputPartitioning().equals(original.outputPartitioning())
                 && plan.outputOrdering().equals(original.outputOrdering());
         return same ? Optional.empty() : Optional.of("rewriting it would change the rows' partitioning or order");
-    }
-
-    private static boolean readsFilePosition(Expression node) {
-        return node instanceof InputFileName
-                || node instanceof InputFileBlockStart
-                || node instanceof InputFileBlockLength;
     }
 
     private static List<ScalaUDF> udfsIn(List<Expression> expressions) {

@@ -32,12 +32,16 @@ final class Totality {
         return Purity.effectFree(expression) && !Trees.exists(expression, node -> !isTotalNode(node));
     }
 
+    static boolean isListed(Expression node) {
+        return NEVER_THROW.contains(node.getClass().getSimpleName());
+    }
+
     private static boolean isTotalNode(Expression node) {
         if (node instanceof Attribute
                 || node instanceof Literal
                 || node instanceof ScalarSubquery
                 || node instanceof BinaryComparison
-                || NEVER_THROW.contains(node.getClass().getSimpleName())) {
+                || isListed(node)) {
             return true;
         } else if (node instanceof Cast cast) {
             return cast.child().dataType() instanceof NumericType

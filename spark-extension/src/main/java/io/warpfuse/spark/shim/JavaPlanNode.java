@@ -45,6 +45,10 @@ public abstract class JavaPlanNode extends JavaUnaryNode {
         return computed;
     }
 
+    protected final Attribute appended() {
+        return appended;
+    }
+
     @Override
     public final Seq<Attribute> output() {
         List<Attribute> output = Scala.list(child().output());

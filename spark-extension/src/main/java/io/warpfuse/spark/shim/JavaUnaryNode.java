@@ -57,6 +57,21 @@ public abstract class JavaUnaryNode extends SparkPlan {
     }
 
     @Override
+    public SparkPlan makeCopy(Object[] elements) {
+        return withChild((SparkPlan) elements[0]);
+    }
+
+    @Override
+    public int productArity() {
+        return 1;
+    }
+
+    @Override
+    public Object productElement(int index) {
+        return List.of(child).get(index);
+    }
+
+    @Override
     public final boolean canEqual(Object other) {
         return getClass().isInstance(other);
     }

@@ -14,6 +14,7 @@ import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.trees.TreeNode;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Metadata;
@@ -43,6 +44,11 @@ public final class Trees {
     /** Whether the node or any below it passes the test. */
     public static <T extends TreeNode<T>> boolean exists(T node, Predicate<T> test) {
         return test.test(node) || children(node).stream().anyMatch(child -> exists(child, test));
+    }
+
+    /** Whether a value of this type is or has a byte array, which Spark passes on without a copy. */
+    public static boolean holdsBytes(DataType type) {
+        return type.existsRecursively(part -> part instanceof BinaryType);
     }
 
     public static List<Expression> expressions(SparkPlan node) {

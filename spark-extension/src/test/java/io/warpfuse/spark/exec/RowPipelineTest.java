@@ -1,5 +1,9 @@
 package io.warpfuse.spark.exec;
 
+import static io.warpfuse.spark.TestUdfs.call;
+import static io.warpfuse.spark.TestUdfs.triple;
+import static org.apache.spark.sql.functions.expr;
+import static org.apache.spark.sql.functions.max;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.warpfuse.spark.Queries;
@@ -52,6 +56,19 @@ class RowPipelineTest {
         assertThat(outcome.operators())
                 .filteredOn(InputAdapter.class::isInstance)
                 .noneMatch(adapter -> adapter.children().head() instanceof WarpfuseEvalExec);
+    }
+
+    @Test
+    void aLateBatchDoesNotCutShortTheInputOfAnAggregateBelow() {
+        UDF1<Long, Long> slow = x -> {
+            if (x == 0) Thread.sleep(50);
+            return x;
+        };
+        Queries.compare(session -> session.range(0, 2000, 1, 1)
+                        .groupBy(expr("id % 1000"))
+                        .agg(max(call(slow, "id")).as("total"))
+                        .where(triple("total").geq(0)))
+                .assertRows(3000, 0);
     }
 
     @Test

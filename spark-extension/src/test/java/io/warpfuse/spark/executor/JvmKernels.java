@@ -40,6 +40,7 @@ public final class JvmKernels implements Engine {
     private static final AtomicLong WRITES = new AtomicLong();
     private static final AtomicLong ROWS_TRIED = new AtomicLong();
     private static final AtomicInteger OPEN = new AtomicInteger();
+    private static final AtomicInteger LARGEST_BATCH = new AtomicInteger();
 
     private final Device device;
 
@@ -69,6 +70,11 @@ public final class JvmKernels implements Engine {
 
     public static long rowsTried() {
         return ROWS_TRIED.get();
+    }
+
+    /** In rows, since this was last asked. */
+    public static int takeLargestBatch() {
+        return LARGEST_BATCH.getAndSet(0);
     }
 
     public static int openEvaluators() {
@@ -107,6 +113,7 @@ public final class JvmKernels implements Engine {
                 TaskContext.get().markInterrupted("a test");
                 throw new IllegalStateException("interrupted while waiting");
             }
+            LARGEST_BATCH.accumulateAndGet(arguments.rowCount(), Math::max);
             IN_KERNEL.set(true);
             for (int index = firstRow; index < arguments.rowCount(); index++) {
                 if (results.status(index) == RowStatus.PENDING) {
@@ -134,6 +141,11 @@ public final class JvmKernels implements Engine {
             long before = writesSeen;
             writesSeen = WRITES.get();
             return before == writesSeen ? Verdict.KEEP : name.equals(DISCARDS) ? Verdict.DISCARD : Verdict.RECOMPUTE;
+        }
+
+        @Override
+        public boolean isUndisturbed() {
+            return writesSeen == WRITES.get();
         }
 
         @Override

@@ -1,0 +1,37 @@
+package io.warpfuse.spark.plan;
+
+import io.warpfuse.spark.executor.ExecutorRuntime;
+import io.warpfuse.spark.shim.Trees;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
+import org.apache.spark.sql.execution.columnar.InMemoryTableScanExec;
+
+/**
+ * A cached plan, and an adaptive one below a write, are planned apart from their reader. This rule sees the reader, and
+ * notes those that run no user code, for {@link WarpfuseOutputExec}. It changes no plan.
+ */
+public final class NotePlainReaders extends Rule<SparkPlan> {
+    private final SparkSession session;
+
+    public NotePlainReaders(SparkSession session) {
+        this.session = session;
+    }
+
+    @Override
+    public SparkPlan apply(SparkPlan node) {
+        if (node instanceof InMemoryTableScanExec scan && Connectors.isKnownSource(scan)) {
+            note(scan.relation().cacheBuilder().cachedPlan());
+        }
+        for (SparkPlan child : Trees.children(node)) {
+            if (child instanceof AdaptiveSparkPlanExec && Connectors.isKnownWrite(node)) note(child);
+            apply(child);
+        }
+        return node;
+    }
+
+    private void note(SparkPlan plan) {
+        ExecutorRuntime.get().application(session.sparkContext()).plainlyRead().add(plan);
+    }
+}

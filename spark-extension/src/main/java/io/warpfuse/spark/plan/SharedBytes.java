@@ -1,0 +1,74 @@
+package io.warpfuse.spark.plan;
+
+import io.warpfuse.spark.shim.Trees;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Unevaluable;
+import org.apache.spark.sql.execution.BaseLimitExec;
+import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.SampleExec;
+import org.apache.spark.sql.execution.SortExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StringType;
+
+/**
+ * Spark gives a UDF its own byte arrays, which a later column, call or row may share. A kernel's row that writes to one
+ * bails out, and a task hears when a rewritten UDF has done so on the JVM. These are the cases that are left.
+ */
+final class SharedBytes {
+    private SharedBytes() {}
+
+    static boolean areGivenTo(Expression node) {
+        return Trees.children(node).stream().anyMatch(argument -> Trees.holdsBytes(argument.dataType()));
+    }
+
+    /**
+     * Whether user code could change an array that the input shares among rows or columns, and our copy would not.
+     *
+     * @param stage as it was, before any of its calls was rewritten
+     */
+    static boolean areLostByCopying(SparkPlan input, Stage stage, Codegen codegen) {
+        return canShare(input, codegen)
+                && Trees.output(input).stream().anyMatch(column -> mayLieInBytes(column.dataType(), stage))
+                && UnknownCode.borrowsBytes(stage);
+    }
+
+    /** Generated code passes a column on as a variable. Out of a row or a vector, each read is a new array. */
+    private static boolean canShare(SparkPlan node, Codegen codegen) {
+        if (!codegen.fuses(node) || Connectors.isSource(node) || node instanceof SortExec) {
+            return false;
+        }
+        boolean passesOn = node instanceof FilterExec || node instanceof SampleExec || node instanceof BaseLimitExec;
+        return !passesOn || canShare(node.children().head(), codegen);
+    }
+
+    /** The functions whose arguments or results could be changed by code that no kernel hears of. */
+    static List<Object> exposedFunctions(Stage stage) {
+        if (!UnknownCode.borrowsBytes(stage)) {
+            return List.of();
+        }
+        return stage.aheadCalls().stream()
+                .filter(call -> Trees.holdsBytes(call.dataType())
+                        || Trees.children((Expression) call).stream()
+                                .anyMatch(argument ->
+                                        Trees.exists(argument, node -> mayLieInBytes(node.dataType(), stage))))
+                .flatMap(call -> UserFunctions.of(call).stream())
+                .toList();
+    }
+
+    /** A cast to binary can give a string's own array. */
+    private static boolean mayLieInBytes(DataType type, Stage stage) {
+        return Trees.holdsBytes(type)
+                || (type.existsRecursively(part -> part instanceof StringType)
+                        && stage.evaluatedNodes().stream().anyMatch(SharedBytes::makesBytesOfText));
+    }
+
+    private static boolean makesBytesOfText(Expression node) {
+        return !node.children().isEmpty()
+                && !(node instanceof Unevaluable)
+                && Trees.holdsBytes(node.dataType())
+                && Purity.isEffectFreeNode(node)
+                && !areGivenTo(node);
+    }
+}

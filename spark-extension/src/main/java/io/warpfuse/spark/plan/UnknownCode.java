@@ -1,0 +1,71 @@
+package io.warpfuse.spark.plan;
+
+import io.warpfuse.spark.exec.KeyColumn;
+import io.warpfuse.spark.exec.RewrittenCall;
+import io.warpfuse.spark.exec.ShuffleKey;
+import io.warpfuse.spark.shim.Scala;
+import io.warpfuse.spark.shim.Trees;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.execution.ColumnarToRowExec;
+import org.apache.spark.sql.execution.InputAdapter;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.WholeStageCodegenExec;
+import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
+import org.apache.spark.sql.execution.adaptive.QueryStageExec;
+import org.apache.spark.sql.execution.exchange.Exchange;
+
+/** Finds the user code of a stage that runs without telling its kernels. What is not known to be Spark's is a user's. */
+final class UnknownCode {
+    private UnknownCode() {}
+
+    static boolean runsIn(Stage stage) {
+        return stage.operators().stream().anyMatch(UnknownCode::isUnknown)
+                || stage.evaluatedInTasks().stream().anyMatch(UnknownCode::isUnknown);
+    }
+
+    /** Whether such code is given a byte array of Spark's, which it can write to. */
+    static boolean borrowsBytes(Stage stage) {
+        return stage.operators().stream()
+                        .filter(node -> isUnknown(node) && !Connectors.isWrite(node))
+                        .flatMap(node -> Scala.list(node.inputSet().iterator()).stream())
+                        .anyMatch(column -> Trees.holdsBytes(column.dataType()))
+                || stage.evaluatedInTasks().stream().anyMatch(node -> isUnknown(node) && SharedBytes.areGivenTo(node));
+    }
+
+    /** For a plan that is ready to run: whether a task of its last stage runs any user code at all. */
+    static boolean anyUserCodeIn(SparkPlan prepared) {
+        if (prepared instanceof AdaptiveSparkPlanExec adaptive) {
+            return anyUserCodeIn(adaptive.executedPlan());
+        } else if (prepared instanceof QueryStageExec stage) {
+            return anyUserCodeIn(stage.plan());
+        } else if (prepared instanceof Exchange) {
+            return false;
+        } else if (Connectors.isSource(prepared)) {
+            return Connectors.cachedPlan(prepared)
+                    .map(UnknownCode::anyUserCodeIn)
+                    .orElseGet(() -> !Connectors.isKnownSource(prepared));
+        }
+        boolean plain = Operators.isPlain(prepared)
+                || prepared instanceof WholeStageCodegenExec
+                || prepared instanceof InputAdapter
+                || prepared instanceof ColumnarToRowExec;
+        return !plain
+                || !Trees.expressions(prepared).stream().allMatch(Purity::effectFree)
+                || Trees.children(prepared).stream().anyMatch(UnknownCode::anyUserCodeIn);
+    }
+
+    private static boolean isUnknown(SparkPlan node) {
+        if (Connectors.isSource(node)) {
+            return !Connectors.isKnownSource(node)
+                    && Connectors.cachedPlan(node)
+                            .map(UnknownCode::anyUserCodeIn)
+                            .orElse(true);
+        }
+        return !Operators.isPlain(node) && !Connectors.isKnownWrite(node);
+    }
+
+    private static boolean isUnknown(Expression node) {
+        boolean ours = node instanceof RewrittenCall || node instanceof ShuffleKey || node instanceof KeyColumn;
+        return !ours && !Purity.isEffectFreeNode(node);
+    }
+}

@@ -1,0 +1,22 @@
+package io.warpfuse.spark.plan;
+
+import io.warpfuse.spark.exec.WarpfuseEvalExec;
+import io.warpfuse.spark.exec.WarpfuseOutputExec;
+import io.warpfuse.spark.shim.Trees;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.exchange.Exchange;
+
+/** The rule that runs after Spark's columnar transitions. It makes sure that tasks learn who reads a plan's rows. */
+public final class WatchOutput extends Rule<SparkPlan> {
+    @Override
+    public SparkPlan apply(SparkPlan plan) {
+        boolean read = plan instanceof WarpfuseOutputExec || Connectors.isWrite(plan);
+        return !read && hasNode(plan) ? new WarpfuseOutputExec(plan) : plan;
+    }
+
+    private static boolean hasNode(SparkPlan node) {
+        return node instanceof WarpfuseEvalExec
+                || (!(node instanceof Exchange) && Trees.children(node).stream().anyMatch(WatchOutput::hasNode));
+    }
+}
