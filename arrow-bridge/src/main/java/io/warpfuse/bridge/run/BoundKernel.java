@@ -67,7 +67,10 @@ final class BoundKernel implements AutoCloseable {
     }
 
     void dropImage() {
-        if (image != null) image.lease().close();
+        if (image != null) {
+            image.snapshot().close();
+            image.lease().close();
+        }
         image = null;
     }
 

@@ -1,11 +1,9 @@
 package io.warpfuse.bridge.run;
 
-import io.warpfuse.bridge.batch.Scratch;
 import io.warpfuse.bridge.device.Device;
 import io.warpfuse.bridge.device.Memory;
 import io.warpfuse.bridge.device.Stream;
 import io.warpfuse.compiler.layout.HeapImage;
-import java.nio.ByteBuffer;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
@@ -31,7 +29,7 @@ final class DeviceImages implements AutoCloseable {
         /** Makes the copy, if no task has yet. */
         long address(Stream stream) {
             synchronized (copy) {
-                if (copy.memory == null) copy.memory = upload(image.bytes(), stream);
+                if (copy.memory == null) copy.memory = upload(image, stream);
                 return copy.memory.address();
             }
         }
@@ -68,8 +66,7 @@ final class DeviceImages implements AutoCloseable {
     }
 
     synchronized Lease lease(HeapImage image) {
-        Copy copy =
-                copies.computeIfAbsent(image, unused -> new Copy(image.bytes().limit()));
+        Copy copy = copies.computeIfAbsent(image, unused -> new Copy(image.size()));
         copy.users++;
         idle.remove(copy);
         return new Lease(image, copy);
@@ -91,12 +88,12 @@ final class DeviceImages implements AutoCloseable {
         idle.clear();
     }
 
-    private Memory upload(ByteBuffer bytes, Stream stream) {
-        Memory memory = device.allocateDevice(bytes.limit());
-        try (Memory staging = device.allocateHost(Math.min(bytes.limit(), STAGING_BYTES))) {
-            for (int done = 0; done < bytes.limit(); done += STAGING_BYTES) {
-                int count = Math.min(bytes.limit() - done, STAGING_BYTES);
-                Scratch.over(staging.address(), count).put(bytes.slice(done, count));
+    private Memory upload(HeapImage image, Stream stream) {
+        Memory memory = device.allocateDevice(image.size());
+        try (Memory staging = device.allocateHost(Math.min(image.size(), STAGING_BYTES))) {
+            for (int done = 0; done < image.size(); done += STAGING_BYTES) {
+                int count = Math.min(image.size() - done, STAGING_BYTES);
+                image.copyTo(staging.address(), done, count);
                 stream.copyToDevice(memory.address() + done, staging.address(), count);
                 stream.await();
             }

@@ -63,7 +63,7 @@ class LibraryCallsTest {
         return List.of(answers);
     }
 
-    /** But for the marks on scratch, which are meant to differ from the JVM's. */
+    /** But for the marks on scratch and the test for a new array, which are meant to differ from the JVM's. */
     private static Stream<String> replacedMethods() {
         return new ClassFileImporter()
                 .importPackages(INTRINSICS).stream()
@@ -71,6 +71,6 @@ class LibraryCallsTest {
                         .flatMap(method -> method.tryGetAnnotationOfType(INTRINSICS + ".Replaces").stream())
                         .flatMap(replaces ->
                                 Arrays.stream((String[]) replaces.get("value").orElseThrow()))
-                        .filter(key -> !key.contains("KeepsScratch$Marks"));
+                        .filter(key -> !key.contains("KeepsScratch$Marks") && !key.contains("Bytes.isNew"));
     }
 }

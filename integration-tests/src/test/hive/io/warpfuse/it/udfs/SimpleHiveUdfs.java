@@ -12,6 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.hadoop.hive.ql.exec.UDF;
 import org.apache.hadoop.hive.ql.udf.UDFType;
+import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.Text;
@@ -103,6 +104,13 @@ public final class SimpleHiveUdfs {
     public static class WholeArgument extends UDF {
         public String evaluate(Text text) {
             return text == null ? null : new String(text.getBytes(), UTF_8);
+        }
+    }
+
+    /** Its argument wraps Spark's own array, which a few rows change. */
+    public static class Spoil extends UDF {
+        public int evaluate(long id, BytesWritable bytes) {
+            return id % 97 == 96 ? ++bytes.getBytes()[0] : bytes.getBytes()[0];
         }
     }
 

@@ -20,6 +20,13 @@ class ScalaTypeCases extends Case.Suite {
     Case.accelerated("type/primitive-arrays-and-binary", spark => applyTo(
       udf((numbers: Array[Double], bytes: Array[Byte]) => (numbers, bytes, Array(bytes, null))),
       columns(spark, "array_repeat(id / 3, int(id % 70))", "if(id % 9 = 0, null, unhex(hex(id * id)))"))),
+    Case.sameAnswer("edge/bytes/changed-inside-an-option-and-a-map", spark => applyTo(
+      udf((held: (Long, Option[Array[Byte]]), named: Map[String, Array[Byte]]) => {
+        val bytes = if (held._1 % 2 == 0) held._2.get else named("key")
+        bytes(0) = (bytes(0) + 1).toByte
+        bytes(0)
+      }),
+      columns(spark, "(id, X'01')", "map('key', X'02')"))),
     Case.accelerated("type/collection-classes", spark => applyTo(
       udf((seq: Seq[Long], vector: Vector[Long], wrapped: mutable.ArraySeq[Long], set: Set[Long]) =>
         (seq.isInstanceOf[List[_]], vector, wrapped.array.isInstanceOf[Array[Long]], set)),

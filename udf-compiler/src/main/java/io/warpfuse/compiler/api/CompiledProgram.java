@@ -13,6 +13,7 @@ import io.warpfuse.compiler.math.MathSource;
 import io.warpfuse.compiler.model.JvmMethod;
 import io.warpfuse.compiler.model.UnsupportedCodeException;
 import io.warpfuse.compiler.pass.Optimizer;
+import io.warpfuse.compiler.snapshot.CopyBudget;
 import io.warpfuse.compiler.snapshot.Witness;
 import io.warpfuse.compiler.specialize.Specializer;
 import io.warpfuse.compiler.store.Emitted;
@@ -116,20 +117,46 @@ public final class CompiledProgram {
         return profileVersion;
     }
 
-    /** The state that this function reads, as it is now. Tasks whose functions are alike get the same image. */
-    public synchronized Snapshot snapshot(RowFunction function) {
+    /**
+     * The state that this function reads, as it is now. Tasks whose functions are alike get the same image.
+     *
+     * @throws UnsupportedCodeException if the JVM's code has changed, or there is no room for a copy
+     */
+    public Snapshot snapshot(RowFunction function) {
+        return snapshot(function, CopyBudget.SHARED);
+    }
+
+    synchronized Snapshot snapshot(RowFunction function, CopyBudget budget) {
         emitted.code().requireCurrent();
+        return adoptLast(function, budget).orElseGet(() -> capture(function, budget));
+    }
+
+    private Optional<Snapshot> adoptLast(RowFunction function, CopyBudget budget) {
         HeapImage last = lastImage.get();
-        Optional<Witness> rest = last == null ? Optional.empty() : last.adoptFor(function);
-        if (last != null && rest.isPresent() && last.witness().holds()) {
-            return new Snapshot(last, List.of(last.witness(), rest.get()), emitted.code());
+        if (last == null || !last.account().use()) return Optional.empty();
+        try (CopyBudget.Account shared = last.account();
+                CopyBudget.Account own = budget.open()) {
+            Optional<Witness> rest = last.adoptFor(function, own);
+            if (rest.isPresent() && last.witness().holds()) {
+                return Optional.of(
+                        new Snapshot(last, List.of(last.witness(), rest.get()), emitted.code(), List.of(shared, own)));
+            }
+            lastImage.clear();
+            shared.stopKeeping();
+            return Optional.empty();
         }
+    }
+
+    private Snapshot capture(RowFunction function, CopyBudget budget) {
         for (int attempt = 0; attempt < CAPTURE_ATTEMPTS; attempt++) {
-            // Another task may be filling one of the JDK's caches, and a copy made across that could be torn.
-            HeapImage image = HeapImage.capture(emitted.layout(), function);
-            if (image.witness().holds()) {
-                lastImage = new SoftReference<>(image);
-                return new Snapshot(image, List.of(image.witness()), emitted.code());
+            try (CopyBudget.Account account = budget.open()) {
+                // Another task may be filling one of the JDK's caches, and a copy made across that could be torn.
+                HeapImage image = HeapImage.capture(emitted.layout(), function, account);
+                if (image.witness().holds()) {
+                    lastImage = new SoftReference<>(image);
+                    account.keepIn(lastImage);
+                    return new Snapshot(image, List.of(image.witness()), emitted.code(), List.of(account));
+                }
             }
         }
         throw new UnsupportedCodeException("another thread keeps changing the state that it reads");

@@ -64,7 +64,7 @@ public final class DryRun {
      */
     public CompiledProgram build() {
         CompiledProgram program = CompiledProgram.build(Interpreter.entryOf(function), profile, 1);
-        program.snapshot(function);
+        program.snapshot(function).close();
         return program;
     }
 

@@ -39,7 +39,7 @@ public final class WarmUp {
                 Row.class.getClassLoader(), new Class<?>[] {Row.class}, (proxy, method, arguments) -> 7L);
         Specialization specialization = Specialization.of(example);
         if (specialization.observe(example, List.of(0), unused -> row).promising() == 0) return false;
-        specialization.build().snapshot(example);
+        specialization.build().snapshot(example).close();
         return true;
     }
 

@@ -27,6 +27,7 @@ final class NewResults {
     private static final int LONGEST_PREFIX = "UTC".length();
 
     /** From Java 21 on. */
+    @SuppressWarnings("IdentityBinaryExpression") // Each call may make its own.
     private static final boolean OFFSETS_KEEP_RULES = ZoneOffset.UTC.getRules() == ZoneOffset.UTC.getRules();
 
     /** By the class of the remembered method, the one here that is given its answer and its first argument. */

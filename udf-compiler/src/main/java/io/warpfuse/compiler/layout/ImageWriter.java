@@ -1,18 +1,14 @@
 package io.warpfuse.compiler.layout;
 
 import io.warpfuse.compiler.ir.Op;
-import io.warpfuse.compiler.model.Bits;
-import io.warpfuse.compiler.model.JvmAccess;
 import io.warpfuse.compiler.model.JvmClass;
 import io.warpfuse.compiler.model.JvmField;
 import io.warpfuse.compiler.model.Storage;
-import io.warpfuse.compiler.model.UnsupportedCodeException;
+import io.warpfuse.compiler.snapshot.CopyBudget;
 import io.warpfuse.compiler.snapshot.ScratchMap;
 import io.warpfuse.compiler.snapshot.Witness;
 import java.lang.reflect.Array;
-import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -23,10 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Copies live objects, breadth first, following only the fields that the program uses. */
 final class ImageWriter {
-    /** Roughly what copying costs the JVM: addresses and witnesses, and the image as it grows. */
-    private static final int HEAP_FOR_AN_OBJECT = 80;
-
-    private static final int HEAP_FOR_A_BYTE = 3;
+    /** Its address, and its place in the queue. */
+    private static final int HEAP_FOR_AN_OBJECT = 56;
 
     private record Placed(Object live, int address, boolean frozen) {}
 
@@ -35,20 +29,22 @@ final class ImageWriter {
     private record Described(int record, List<Member> members) {}
 
     private final Layout layout;
-    private final Witness witness = new Witness();
+    private final CopyBudget.Account account;
+    private final Witness witness;
     private final ScratchRegion region;
     private final IdentityHashMap<Object, Integer> addresses = new IdentityHashMap<>();
     private final Map<JvmClass, Described> classes = new HashMap<>();
     private final Queue<Placed> open = new ArrayDeque<>();
-    private final long heapAllowance = Runtime.getRuntime().maxMemory() / 4;
-    private byte[] bytes;
+    private final ImageBytes bytes;
     private int end;
 
-    ImageWriter(Layout layout) {
+    ImageWriter(Layout layout, CopyBudget.Account account) {
         this.layout = layout;
+        this.account = account;
+        witness = new Witness(account);
         region = new ScratchRegion(layout);
         end = layout.fixedBytes();
-        bytes = new byte[end + 4096];
+        bytes = new ImageBytes(account);
     }
 
     HeapImage write(Object function) {
@@ -64,7 +60,7 @@ final class ImageWriter {
         int privateStart = end;
         putInt(Layout.FUNCTION_SLOT, place(function, false));
         drain();
-        return new HeapImage(layout, function, ByteBuffer.wrap(bytes, 0, end), witness, addresses, privateStart);
+        return new HeapImage(layout, function, bytes, end, account, witness, addresses, privateStart);
     }
 
     /** A constant has its place already, so a row that writes to one bails out. */
@@ -111,7 +107,8 @@ final class ImageWriter {
         long bits = field.storage() == Storage.REFERENCE
                 ? place(witness.reference(holder, field), member.frozen())
                 : witness.bits(holder, field);
-        put(address + member.offset(), field.storage() == Storage.REFERENCE ? Storage.INT : field.storage(), bits);
+        bytes.put(
+                address + member.offset(), field.storage() == Storage.REFERENCE ? Storage.INT : field.storage(), bits);
     }
 
     private void writeArray(Object array, int address) {
@@ -122,12 +119,7 @@ final class ImageWriter {
             for (int i = 0; i < length; i++) putInt(start + i * Storage.REFERENCE.bytes(), place(references[i], false));
         } else {
             Storage storage = JvmClass.of(array.getClass()).elementStorage();
-            JvmAccess.UNSAFE.copyMemory(
-                    array,
-                    Bits.elementOffset(array, storage, 0),
-                    bytes,
-                    Bits.elementOffset(bytes, Storage.BYTE, start),
-                    (long) length * storage.bytes());
+            bytes.putElements(start, array, length * storage.bytes());
         }
     }
 
@@ -136,6 +128,7 @@ final class ImageWriter {
         Integer known = addresses.get(live);
         if (known != null) return known;
         int address = reserve(layout.prefixBytes() + layout.sizeOf(live)) + layout.prefixBytes();
+        account.charge(HEAP_FOR_AN_OBJECT);
         addresses.put(live, address);
         open.add(new Placed(live, address, frozen));
         return address;
@@ -154,8 +147,7 @@ final class ImageWriter {
         if (layout.uses(Op.GET_CLASS) && !type.isLambda())
             putInt(record + Layout.CLASS_MIRROR, place(type.requireLive(), false));
         layout.tests().forEach((tested, bit) -> {
-            if (type.isSubtypeOf(tested))
-                bytes[record + Layout.CLASS_TESTS + bit / Byte.SIZE] |= (byte) (1 << (bit % Byte.SIZE));
+            if (type.isSubtypeOf(tested)) bytes.setBit(record + Layout.CLASS_TESTS, bit);
         });
         List<Member> members = layout.fieldsOf(type).stream()
                 .map(field -> new Member(field, layout.offsetOf(field), Witness.holdsFrozenArray(field)))
@@ -168,19 +160,11 @@ final class ImageWriter {
     private int reserve(long size) {
         int start = end;
         end = (int) Layout.checked(end + size);
-        if ((long) HEAP_FOR_AN_OBJECT * addresses.size() + (long) HEAP_FOR_A_BYTE * end > heapAllowance) {
-            throw new UnsupportedCodeException(
-                    "copying the objects that it reads would take over a quarter of the JVM's heap");
-        }
-        if (end > bytes.length) bytes = Arrays.copyOf(bytes, end + end / 2);
+
         return start;
     }
 
     private void putInt(int address, int value) {
-        put(address, Storage.INT, value);
-    }
-
-    private void put(int address, Storage storage, long bits) {
-        Bits.write(bytes, Bits.elementOffset(bytes, Storage.BYTE, address), storage, bits);
+        bytes.put(address, Storage.INT, value);
     }
 }

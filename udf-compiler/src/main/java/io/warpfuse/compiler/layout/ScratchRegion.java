@@ -2,8 +2,8 @@ package io.warpfuse.compiler.layout;
 
 import io.warpfuse.compiler.model.JvmClass;
 import io.warpfuse.compiler.model.JvmField;
+import io.warpfuse.compiler.model.Storage;
 import io.warpfuse.compiler.snapshot.ScratchMap;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.IdentityHashMap;
 import java.util.Map;
@@ -42,7 +42,7 @@ final class ScratchRegion {
     }
 
     /** @param size of all the region's objects */
-    void writeMasks(byte[] image, Map<Object, Integer> addresses, int size) {
+    void writeMasks(ImageBytes image, Map<Object, Integer> addresses, int size) {
         scratch.forEach((live, indexes) -> {
             JvmClass type = JvmClass.of(live.getClass());
             int start = addresses.getOrDefault(live, 0);
@@ -61,9 +61,9 @@ final class ScratchRegion {
         });
     }
 
-    private static void mask(byte[] image, int address, int width, int size, int masks) {
+    private static void mask(ImageBytes image, int address, int width, int size, int masks) {
         for (int mask = 1; mask <= masks; mask++) {
-            Arrays.fill(image, address + mask * size, address + mask * size + width, (byte) -1);
+            for (int i = 0; i < width; i++) image.put(address + mask * size + i, Storage.BYTE, -1);
         }
     }
 }

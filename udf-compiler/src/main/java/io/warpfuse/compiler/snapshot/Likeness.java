@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * what they share, such as a broadcast value, is not entered.
  */
 public final class Likeness {
+    /** Its entries in the two maps and the queue. */
+    private static final int HEAP_FOR_A_PAIR = 64;
+
     private record Pair(Object original, Object copy) {}
 
     private final Function<JvmClass, List<JvmField>> fieldsRead;
@@ -26,34 +29,44 @@ public final class Likeness {
     private final IdentityHashMap<Object, Object> copies = new IdentityHashMap<>();
     private final IdentityHashMap<Object, Object> originals = new IdentityHashMap<>();
     private final Queue<Pair> open = new ArrayDeque<>();
-    private final Witness witness = new Witness();
+
+    private final CopyBudget.Account working;
+    private final Witness witness;
 
     /**
      * @param isPrivateToOriginal whether an object is reached through the original closure alone
      * @param isKnown whether an object is reached at all by the kernel that runs the original
+     * @param account pays for the witness
      */
     public Likeness(
             Function<JvmClass, List<JvmField>> fieldsRead,
             Predicate<Object> isPrivateToOriginal,
-            Predicate<Object> isKnown) {
+            Predicate<Object> isKnown,
+            CopyBudget.Account account) {
         this.fieldsRead = fieldsRead;
         this.isPrivateToOriginal = isPrivateToOriginal;
         this.isKnown = isKnown;
+
+        working = account.budget().open();
+        witness = new Witness(account);
     }
 
     /** If they are alike, a witness of the objects that only the copy has. Use an instance once. */
     public Optional<Witness> compare(Object original, Object copy) {
-        boolean alike = pair(original, copy);
-        while (alike && !open.isEmpty()) {
-            Pair next = open.remove();
-            alike = next.copy().getClass().isArray() ? arraysAlike(next) : fieldsAlike(next);
+        try (working) {
+            boolean alike = pair(original, copy);
+            while (alike && !open.isEmpty()) {
+                Pair next = open.remove();
+                alike = next.copy().getClass().isArray() ? arraysAlike(next) : fieldsAlike(next);
+            }
+            return alike ? Optional.of(witness) : Optional.empty();
         }
-        return alike ? Optional.of(witness) : Optional.empty();
     }
 
     private boolean pair(@Nullable Object original, @Nullable Object copy) {
         if (original == null || copy == null) return original == copy;
         if (copies.containsKey(original) || originals.containsKey(copy)) return copies.get(original) == copy;
+        working.charge(HEAP_FOR_A_PAIR);
         copies.put(original, copy);
         originals.put(copy, original);
         if (original == copy) return true;
@@ -74,8 +87,8 @@ public final class Likeness {
     }
 
     private boolean arraysAlike(Pair pair) {
-        Object elements = witness.elements(pair.copy());
-        if (!(elements instanceof Object[] references)) return Witness.sameElements(pair.original(), elements);
+        if (!(pair.copy() instanceof Object[])) return witness.isLike(pair.copy(), pair.original());
+        Object[] references = (Object[]) witness.elements(pair.copy());
         if (references.length != Array.getLength(pair.original())) return false;
         for (int i = 0; i < references.length; i++) {
             if (!pair(((Object[]) pair.original())[i], references[i])) return false;

@@ -1,14 +1,11 @@
 package io.warpfuse.compiler.snapshot;
 
-import io.warpfuse.compiler.model.Bits;
 import io.warpfuse.compiler.model.JvmField;
 import io.warpfuse.compiler.model.Storage;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +18,9 @@ public final class Witness {
 
     /** Comparing this many array elements costs about what one field does. */
     private static final int ELEMENTS_PER_FIELD = 32;
+
+    /** One of the records below, and its place in a list. */
+    private static final int HEAP_FOR_A_RECORD = 40;
 
     private record SeenField(
             @Nullable Object holder,
@@ -43,7 +43,19 @@ public final class Witness {
     private final List<SeenField> fields = new ArrayList<>();
     private final List<SeenArray> arrays = new ArrayList<>();
     private final List<SeenElement> singleElements = new ArrayList<>();
+    private final CopyBudget.@Nullable Account account;
     private long elements;
+
+    /** For a few small objects, which no budget need count. */
+    public Witness() {
+        account = null;
+    }
+
+    /** Each way to read throws {@code UnsupportedCodeException} if the account's budget has no room. */
+    public Witness(CopyBudget.Account account) {
+        this.account = account;
+        account.heldBy(this);
+    }
 
     public static boolean holdsFrozenArray(JvmField field) {
         return field.owner().isPlatform() && field.descriptor().charAt(0) == '[' && FROZEN_ARRAYS.contains(field.key());
@@ -52,25 +64,46 @@ public final class Witness {
     /** For a static field the holder is null. */
     public long bits(@Nullable Object holder, JvmField field) {
         long bits = field.readBits(holder);
-        if (canChange(field)) fields.add(new SeenField(holder, field, bits, null));
+        if (canChange(field)) add(fields, new SeenField(holder, field, bits, null));
         return bits;
     }
 
     public @Nullable Object reference(@Nullable Object holder, JvmField field) {
         Object reference = field.readReference(holder);
-        if (canChange(field)) fields.add(new SeenField(holder, field, 0, reference));
+        if (canChange(field)) add(fields, new SeenField(holder, field, 0, reference));
         return reference;
     }
 
     /** Returns a copy of the array, which the caller must not change. */
     public Object elements(Object array) {
-        int length = Array.getLength(array);
-        if (length == 0) return array;
-        Object copy = Array.newInstance(array.getClass().getComponentType(), length);
-        System.arraycopy(array, 0, copy, 0, length);
-        arrays.add(new SeenArray(array, copy));
-        elements += length;
+        if (Array.getLength(array) == 0) return array;
+        if (account != null && isShared(array))
+            return keep(array, account.budget().arrays().copyOf(array, account));
+        if (account != null) account.charge(HEAP_FOR_A_RECORD + Elements.bytesOf(array));
+        return keep(array, Elements.copyOf(array));
+    }
+
+    /** Whether an array of primitives has the elements of another. If so, they share that one's copy. */
+    boolean isLike(Object array, Object other) {
+        Object shared = account != null && isShared(array)
+                ? account.budget().arrays().copyOfEqual(other, array, account)
+                : null;
+        return Elements.areSame(other, shared == null ? elements(array) : keep(array, shared));
+    }
+
+    private static boolean isShared(Object array) {
+        return !(array instanceof Object[]) && Elements.bytesOf(array) >= SharedArrays.LEAST_BYTES;
+    }
+
+    private Object keep(Object array, Object copy) {
+        add(arrays, new SeenArray(array, copy));
+        elements += Array.getLength(array);
         return copy;
+    }
+
+    private <T> void add(List<T> records, T seen) {
+        if (account != null) account.charge(HEAP_FOR_A_RECORD);
+        records.add(seen);
     }
 
     /** The same, with zero or null for the ignored elements. Of an array of primitives, all or none are. */
@@ -80,7 +113,7 @@ public final class Witness {
         for (int i = ignored.nextClearBit(0); i < Array.getLength(array); i = ignored.nextClearBit(i + 1)) {
             Object element = ((Object[]) array)[i];
             Array.set(copy, i, element);
-            singleElements.add(new SeenElement((Object[]) array, i, element));
+            add(singleElements, new SeenElement((Object[]) array, i, element));
         }
         return copy;
     }
@@ -94,34 +127,14 @@ public final class Witness {
             if (seen.array()[seen.index()] != seen.element()) return false;
         }
         for (SeenArray array : arrays) {
-            if (!sameElements(array.live(), array.copy())) return false;
+            if (!Elements.areSame(array.live(), array.copy())) return false;
         }
         return true;
     }
 
-    /** What {@link #holds} costs, in field reads. */
+    /** What {@link #holds} costs, in field reads: zero only if nothing that was read can change. */
     public long cost() {
         return fields.size() + singleElements.size() + arrays.size() + elements / ELEMENTS_PER_FIELD;
-    }
-
-    /** Floating point is compared by its raw bits, since a kernel may copy a NaN to its result. */
-    static boolean sameElements(Object first, Object second) {
-        if (first instanceof Object[] references) {
-            return Arrays.equals(references, (Object[]) second, (a, b) -> a == b ? 0 : 1);
-        }
-        if (first instanceof double[] left && second instanceof double[] right && left.length == right.length) {
-            for (int index = 0; index < left.length; index++) {
-                if (Bits.of(left[index]) != Bits.of(right[index])) return false;
-            }
-            return true;
-        }
-        if (first instanceof float[] left && second instanceof float[] right && left.length == right.length) {
-            for (int index = 0; index < left.length; index++) {
-                if (Bits.of(left[index]) != Bits.of(right[index])) return false;
-            }
-            return true;
-        }
-        return Objects.deepEquals(first, second);
     }
 
     /** Reflection can change a user's final field. */

@@ -131,7 +131,8 @@ public final class AgentRun {
 
     private static void take(String name, LongUnaryOperator body, Optional<Path> folder) {
         List<Integer> rows = List.of(0, 50);
-        rows.forEach(body::applyAsLong);
+        // The JVM runs them first, which loads their classes.
+        long unused = rows.stream().mapToLong(body::applyAsLong).sum();
         Function function = new Function(body);
         Specialization specialization = Specialization.of(function, folder);
         String way = "restored";

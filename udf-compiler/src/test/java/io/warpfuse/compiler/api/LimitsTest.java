@@ -71,11 +71,7 @@ class LimitsTest {
         CompiledProgram program = new DryRun(small, List.of(new TestRow(1).row)).build();
         assertThatThrownBy(() -> program.snapshot(lookup(new byte[Limits.IMAGE_BYTES])))
                 .hasMessage("it reads more than 512 MiB of objects");
-        long strain = Runtime.getRuntime().maxMemory() / 11;
-        if (strain < Limits.IMAGE_BYTES) {
-            assertThatThrownBy(() -> program.snapshot(lookup(new byte[(int) strain])))
-                    .hasMessageContaining("over a quarter of the JVM's heap");
-        }
+
         assertThat(program.snapshot(small).isCurrent()).isTrue();
     }
 

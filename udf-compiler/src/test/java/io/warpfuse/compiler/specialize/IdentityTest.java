@@ -26,7 +26,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 /** The JVM says which objects are one. */
-@SuppressWarnings("ReferenceEquality")
+@SuppressWarnings({"ReferenceEquality", "IdentityBinaryExpression", "ArrayEquals"})
 class IdentityTest {
     private static final String[] ZONES = {
         "Europe/Paris", "Etc/UTC", "UTC", "UT", "GMT", "GMT0", "UTC+01:00", "GMT+0", "GMT-3", "Z", "+01:00", "+01:07"

@@ -1,0 +1,56 @@
+package io.warpfuse.compiler.snapshot;
+
+import io.warpfuse.compiler.model.JvmAccess;
+import java.lang.reflect.Array;
+import java.util.Objects;
+
+/** The contents of an array of any type. */
+final class Elements {
+    private Elements() {}
+
+    /** On the JVM's heap. */
+    static long bytesOf(Object array) {
+        return (long) Array.getLength(array) * JvmAccess.UNSAFE.arrayIndexScale(array.getClass());
+    }
+
+    static Object copyOf(Object array) {
+        int length = Array.getLength(array);
+        Object copy = Array.newInstance(array.getClass().getComponentType(), length);
+        System.arraycopy(array, 0, copy, 0, length);
+        return copy;
+    }
+
+    /** For arrays of one class. References are compared by identity, and floating point by its bits. */
+    static boolean areSame(Object first, Object second) {
+        if (Array.getLength(first) != Array.getLength(second)) return false;
+        if (first instanceof Object[] references) return areSame(references, (Object[]) second);
+        if (first instanceof double[] doubles) return areSame(doubles, (double[]) second);
+        if (first instanceof float[] floats) return areSame(floats, (float[]) second);
+        // HotSpot compares these a vector at a time.
+        return Objects.deepEquals(first, second);
+    }
+
+    private static boolean areSame(Object[] first, Object[] second) {
+        for (int i = 0; i < first.length; i++) {
+            if (first[i] != second[i]) return false;
+        }
+        return true;
+    }
+
+    /** {@code Arrays.mismatch} takes all NaNs for one. */
+    private static boolean areSame(double[] first, double[] second) {
+        long differences = 0;
+        for (int i = 0; i < first.length; i++) {
+            differences |= Double.doubleToRawLongBits(first[i]) ^ Double.doubleToRawLongBits(second[i]);
+        }
+        return differences == 0;
+    }
+
+    private static boolean areSame(float[] first, float[] second) {
+        int differences = 0;
+        for (int i = 0; i < first.length; i++) {
+            differences |= Float.floatToRawIntBits(first[i]) ^ Float.floatToRawIntBits(second[i]);
+        }
+        return differences == 0;
+    }
+}
