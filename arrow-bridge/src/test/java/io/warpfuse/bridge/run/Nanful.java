@@ -2,7 +2,7 @@ package io.warpfuse.bridge.run;
 
 /** Each way in which a NaN can be made or passed on, with its raw bits as the result. */
 final class Nanful {
-    static final int OPERATIONS = 26;
+    static final int OPERATIONS = 28;
 
     /** With payloads, in both signs, quiet and signalling. */
     static final long[] ODD_NANS = {0x7ff8_1234_5678_9abcL, 0xfffc_0000_2000_0001L, 0x7ff4_0000_0000_0001L};
@@ -46,6 +46,8 @@ final class Nanful {
                     case 22 -> Math.acos(x);
                     case 23 -> x * 1.0;
                     case 24 -> Double.longBitsToDouble(Double.doubleToRawLongBits(x) ^ Long.MIN_VALUE);
+                    case 25 -> Math.max(x, y);
+                    case 26 -> Math.min(f, g);
                     default -> y > 1 ? x : Double.NaN;
                 });
     }

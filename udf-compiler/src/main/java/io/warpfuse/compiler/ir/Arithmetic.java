@@ -98,7 +98,11 @@ public enum Arithmetic {
     CEIL(Math::ceil),
     RINT(DOUBLE, (a, b) -> Nans.of(Math.rint(toDouble(a)), signless(toDouble(a)), 0)),
     FFMA(FLOAT, (a, b, c) -> Nans.marked(Math.fma(toFloat(a), toFloat(b), toFloat(c)))),
-    DFMA(DOUBLE, (a, b, c) -> Nans.marked(Math.fma(toDouble(a), toDouble(b), toDouble(c))));
+    DFMA(DOUBLE, (a, b, c) -> Nans.marked(Math.fma(toDouble(a), toDouble(b), toDouble(c)))),
+
+    // The result of Math.min or max, then its arguments.
+    FEXTREME(FLOAT, (a, b, c) -> Nans.extreme(toFloat(a), toFloat(b), toFloat(c))),
+    DEXTREME(DOUBLE, (a, b, c) -> Nans.extreme(toDouble(a), toDouble(b), toDouble(c)));
 
     private interface FloatBinaryOperator {
         float applyAsFloat(float first, float second);

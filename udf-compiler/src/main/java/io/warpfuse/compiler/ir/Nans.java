@@ -62,6 +62,15 @@ public final class Nans {
         return Double.isNaN(result) ? DOUBLE_MARK : Bits.of(result);
     }
 
+    /** What {@code Math.min} or {@code max} gave. In a loop, compiled code gives the constant NaN for any. */
+    static long extreme(float result, float first, float second) {
+        return of(result, first, second) == FLOAT_QUIET ? FLOAT_QUIET : marked(result);
+    }
+
+    static long extreme(double result, double first, double second) {
+        return of(result, first, second) == DOUBLE_QUIET ? DOUBLE_QUIET : marked(result);
+    }
+
     static long negate(float operand) {
         return Bits.of(operand) == FLOAT_MARK ? FLOAT_MARK : (int) Bits.of(operand) ^ Integer.MIN_VALUE;
     }

@@ -120,7 +120,7 @@ final class Disassembly {
             new IntegerInstructions(operands).pop(Registers.TEMPORARY);
         }
         if (targets.isEmpty()) throw new UnknownInstructionException();
-        if (flow == FlowControl.CALL) new IntegerInstructions(operands).push(Term.UNDEFINED);
+        if (flow == FlowControl.CALL) new IntegerInstructions(operands).push(Registers.UNDEFINED);
         return flow == FlowControl.CONDITIONAL_BRANCH
                 ? new Block.Branch(Registers.condition(instruction.getConditionCode()), targets.get(0), targets.get(1))
                 : new Block.Jump(targets.get(0));

@@ -4,28 +4,22 @@ import com.github.icedland.iced.x86.Code;
 import com.github.icedland.iced.x86.FlowControl;
 import com.github.icedland.iced.x86.Instruction;
 import com.github.icedland.iced.x86.Register;
-import com.sun.jna.Library;
-import com.sun.jna.NativeLibrary;
-import com.sun.jna.Pointer;
 import io.warpfuse.compiler.ir.MathFunction;
+import io.warpfuse.compiler.model.JvmAccess;
 import io.warpfuse.compiler.model.UnsupportedCodeException;
-import java.util.HashMap;
+import io.warpfuse.compiler.model.VmStructs;
 import java.util.HashSet;
-import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 
 /** Finds where HotSpot's code for a function begins. */
 final class EntryPoints {
-    /** RTLD_LAZY and RTLD_NOLOAD: only a library that the process already has. */
-    private static final Map<String, ?> ALREADY_LOADED = Map.of(Library.OPTION_OPEN_FLAGS, 0x1 | 0x4);
-
     private static final int CODE_ALIGNMENT = 16;
     private static final int LONGEST_WRAPPERS = 32;
 
-    private final ProcessMemory memory;
+    private final LibraryMemory memory;
 
-    EntryPoints(ProcessMemory memory) {
+    EntryPoints(LibraryMemory memory) {
         this.memory = memory;
     }
 
@@ -59,19 +53,21 @@ final class EntryPoints {
     }
 
     private static long nativeMethod(String name) {
-        return symbol("libjava.so", "Java_java_lang_StrictMath_" + name);
+        long address = JvmAccess.findSymbol("Java_java_lang_StrictMath_" + name);
+        if (address == 0) throw new UnsupportedCodeException("the JVM does not export its native StrictMath." + name);
+        return address;
     }
 
     /** What the interpreter calls, as compiled code does too. Not every release lists the routines themselves. */
     private long intrinsic(String name) {
-        Map<String, Long> fields = debuggersFields();
-        long queue = memory.wordAt(field(fields, "AbstractInterpreter::_code"));
-        long buffer = memory.wordAt(queue + field(fields, "StubQueue::_stub_buffer"));
-        long end = buffer + memory.read(queue + field(fields, "StubQueue::_queue_end"), Integer.BYTES);
-        long codelet = buffer + memory.read(queue + field(fields, "StubQueue::_queue_begin"), Integer.BYTES);
+        VmStructs structs = VmStructs.get();
+        long queue = memory.wordAt(structs.placeOf("AbstractInterpreter::_code"));
+        long buffer = memory.wordAt(queue + structs.placeOf("StubQueue::_stub_buffer"));
+        long end = buffer + memory.read(queue + structs.placeOf("StubQueue::_queue_end"), Integer.BYTES);
+        long codelet = buffer + memory.read(queue + structs.placeOf("StubQueue::_queue_begin"), Integer.BYTES);
         while (codelet < end) {
-            long size = memory.read(codelet + field(fields, "InterpreterCodelet::_size"), Integer.BYTES);
-            long description = memory.wordAt(codelet + field(fields, "InterpreterCodelet::_description"));
+            long size = memory.read(codelet + structs.placeOf("InterpreterCodelet::_size"), Integer.BYTES);
+            long description = memory.wordAt(codelet + structs.placeOf("InterpreterCodelet::_description"));
             if (size == 0) break;
             if (description != 0 && memory.textAt(description).matches(".*java_lang_math_" + name + "\\b.*")) {
                 OptionalLong callee = calleeOf(codelet, codelet + size);
@@ -97,41 +93,5 @@ final class EntryPoints {
             }
         }
         return OptionalLong.empty();
-    }
-
-    /** The table that HotSpot exports for debuggers: the address of each static field, and the offset of any other. */
-    private Map<String, Long> debuggersFields() {
-        long stride = exported("gHotSpotVMStructEntryArrayStride");
-        long type = exported("gHotSpotVMStructEntryTypeNameOffset");
-        long name = exported("gHotSpotVMStructEntryFieldNameOffset");
-        long isStatic = exported("gHotSpotVMStructEntryIsStaticOffset");
-        long address = exported("gHotSpotVMStructEntryAddressOffset");
-        long offset = exported("gHotSpotVMStructEntryOffsetOffset");
-        Map<String, Long> fields = new HashMap<>();
-        for (long entry = exported("gHotSpotVMStructs"); memory.wordAt(entry + type) != 0; entry += stride) {
-            fields.put(
-                    memory.textAt(memory.wordAt(entry + type)) + "::" + memory.textAt(memory.wordAt(entry + name)),
-                    memory.wordAt(entry + (memory.read(entry + isStatic, Integer.BYTES) != 0 ? address : offset)));
-        }
-        return fields;
-    }
-
-    private static long field(Map<String, Long> fields, String name) {
-        Long found = fields.get(name);
-        if (found == null) throw new UnsupportedCodeException("the JVM does not describe its " + name);
-        return found;
-    }
-
-    private long exported(String variable) {
-        return memory.wordAt(symbol("libjvm.so", variable));
-    }
-
-    private static long symbol(String library, String name) {
-        try {
-            return Pointer.nativeValue(
-                    NativeLibrary.getInstance(library, ALREADY_LOADED).getGlobalVariableAddress(name));
-        } catch (UnsatisfiedLinkError e) {
-            throw new UnsupportedCodeException("the JVM has no " + name + " in a " + library, e);
-        }
     }
 }

@@ -5,7 +5,7 @@ import static io.warpfuse.compiler.math.Registers.CARRY;
 import static io.warpfuse.compiler.math.Registers.FRAME_POINTER;
 import static io.warpfuse.compiler.math.Registers.STACK_POINTER;
 import static io.warpfuse.compiler.math.Registers.TEMPORARY;
-import static io.warpfuse.compiler.math.Term.UNDEFINED;
+import static io.warpfuse.compiler.math.Registers.UNDEFINED;
 
 import com.github.icedland.iced.x86.ConditionCode;
 import com.github.icedland.iced.x86.Mnemonic;
@@ -182,7 +182,7 @@ final class IntegerInstructions {
 
     /** A count of 0 keeps the flags, so they are known only after a shift by a constant. */
     private void shift(Operator operator, Term value) {
-        long countMask = Math.max(bits(), Integer.SIZE) - 1;
+        long countMask = Math.max(bits(), Integer.SIZE) - 1L;
         Term result = value.apply(operator, operands.get(1).apply(Operator.AND, countMask));
         int count = operands.isRegister(1) ? 0 : (int) (operands.instruction().getImmediate(1) & countMask);
         if (count == 0 || count >= bits()) {

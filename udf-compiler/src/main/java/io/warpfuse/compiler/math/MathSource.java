@@ -3,7 +3,6 @@ package io.warpfuse.compiler.math;
 import com.sun.management.HotSpotDiagnosticMXBean;
 import io.warpfuse.compiler.ir.MathFunction;
 import io.warpfuse.compiler.model.UnsupportedCodeException;
-import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.util.HashMap;
 import java.util.List;
@@ -18,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MathSource {
     private static final Map<MathFunction, Translation> TRANSLATIONS = new HashMap<>();
+    private static final Map<MathFunction, String> REASONS = new HashMap<>();
     private static @Nullable String reciprocals;
 
     private MathSource() {}
@@ -50,6 +50,7 @@ public final class MathSource {
         String shared = "";
         StringBuilder source = new StringBuilder();
         for (MathFunction function : functions) {
+            if (REASONS.containsKey(function)) throw refusal(function, REASONS.get(function));
             try {
                 Translation translation = TRANSLATIONS.computeIfAbsent(function, MathSource::translate);
                 if (translation.usesReciprocals()) {
@@ -58,6 +59,7 @@ public final class MathSource {
                 }
                 source.append(translation.source());
             } catch (UnsupportedCodeException | LinkageError e) {
+                REASONS.put(function, String.valueOf(e.getMessage()));
                 throw refusal(function, e.getMessage());
             }
         }
@@ -71,14 +73,10 @@ public final class MathSource {
         if (function.isIntrinsic() && hasOtherCompiler()) {
             throw new UnsupportedCodeException("the JVM's compiler is not HotSpot's, and has code of its own for it");
         }
-        try (ProcessMemory memory = new ProcessMemory()) {
-            EntryPoints entries = new EntryPoints(memory);
-            Set<Long> squareRoots = function.isIntrinsic() ? Set.of() : entries.squareRoots();
-            return Translation.of(
-                    function.deviceName(), function.isBinary(), memory, entries.of(function), squareRoots);
-        } catch (IOException e) {
-            throw new UnsupportedCodeException("the JVM's memory cannot be read: " + e.getMessage(), e);
-        }
+        LibraryMemory memory = new LibraryMemory();
+        EntryPoints entries = new EntryPoints(memory);
+        Set<Long> squareRoots = function.isIntrinsic() ? Set.of() : entries.squareRoots();
+        return Translation.of(function.deviceName(), function.isBinary(), memory, entries.of(function), squareRoots);
     }
 
     private static boolean hasOtherCompiler() {

@@ -25,6 +25,9 @@ final class Registers {
     /** Whether the sign and overflow flags differ, which is all that signed comparisons ask of the latter. */
     static final Variable LESS = new Variable("less");
 
+    /** Never assigned. An instruction leaves it in a flag that its manual does not define, or that is not modelled. */
+    static final Variable UNDEFINED = new Variable("undefined");
+
     private Registers() {}
 
     /** All 64 bits, of which the register may name a part. */

@@ -6,9 +6,6 @@ import java.util.function.Consumer;
 sealed interface Term {
     Term ZERO = of(0);
 
-    /** What an instruction leaves in a flag that its manual does not define, or that is not modelled. */
-    Term UNDEFINED = new Variable("undefined");
-
     record Constant(long value) implements Term {}
 
     /** A register, half of a vector register, a flag or a word of the stack. */

@@ -46,7 +46,7 @@ public final class JvmAccess {
     }
 
     /** Zero if the JVM's libraries do not export it. Each of them leads to HotSpot's own. */
-    static long findSymbol(String name) {
+    public static long findSymbol(String name) {
         Class<?> libraries = jdkClass("jdk.internal.loader.NativeLibraries");
         String getter = MethodType.methodType(libraries).descriptorString();
         // The default file system loads one, if nothing else has.

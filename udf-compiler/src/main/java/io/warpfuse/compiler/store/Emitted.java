@@ -24,7 +24,12 @@ import java.util.Objects;
  * @param approximates whether hand-written code calls a transcendental function of the device's
  */
 public record Emitted(
-        String source, Layout layout, LoadedCode code, boolean allocates, List<MathFunction> mathFunctions, boolean approximates) {
+        String source,
+        Layout layout,
+        LoadedCode code,
+        boolean allocates,
+        List<MathFunction> mathFunctions,
+        boolean approximates) {
     public static Emitted of(Program lowered) {
         List<Value> instructions =
                 lowered.graphs().stream().flatMap(Graph::instructions).toList();

@@ -55,6 +55,8 @@ WF_INLINE i32 wf_count_bits32(i32 a) { return wf_count_bits64((u32)a); }
 
 WF_INLINE float wf_ffma(float a, float b, float c) { return wf_marked(fmaf(a, b, c)); }
 WF_INLINE double wf_dfma(double a, double b, double c) { return wf_marked(fma(a, b, c)); }
+WF_INLINE float wf_fextreme(float result, float a, float b) { return wf_extreme(result, a, b); }
+WF_INLINE double wf_dextreme(double result, double a, double b) { return wf_extreme(result, a, b); }
 WF_INLINE double wf_sqrt(double a) { return wf_result_of(sqrt(a), a, 0); }
 WF_INLINE double wf_floor(double a) { return wf_result_of(floor(a), a, 0); }
 WF_INLINE double wf_ceil(double a) { return wf_result_of(ceil(a), a, 0); }

@@ -21,6 +21,9 @@
   }                                                                                                                \
   WF_INLINE T wf_signless(T a) { return a != a && wf_##T##_bits(a) < 0 ? wf_bits_##T(MARK) : a; }                  \
   WF_INLINE T wf_marked(T a) { return a == a ? a : wf_bits_##T(MARK); }                                            \
+  WF_INLINE T wf_extreme(T result, T a, T b) {                                                                     \
+    return wf_##T##_bits(wf_result_of(result, a, b)) == QUIET ? result : wf_marked(result);                        \
+  }                                                                                                                \
   WF_INLINE T wf_negate(T a) { return wf_##T##_bits(a) == MARK ? a : wf_bits_##T(wf_##T##_bits(a) ^ ~MARK); }
 
 WF_NAN_RULES(float, i32, 0x7f800000, 0x7fc00000, 0x7fffffff)
@@ -44,6 +47,7 @@ WF_INLINE float wf_d2f(double a) {
 #define wf_result_of(result, a, b) (result)
 #define wf_signless(a) (a)
 #define wf_marked(a) (a)
+#define wf_extreme(result, a, b) (result)
 #define wf_negate(a) (-(a))
 
 WF_INLINE double wf_f2d(float a) { return a; }

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.warpfuse.compiler.model.UnsupportedCodeException;
-import java.io.IOException;
 import java.util.HexFormat;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -19,6 +18,7 @@ class TranslationTest {
     private static final String RETURN = "c3";
     private static final String DOUBLE_UNLESS_LESS = "7c04" + DOUBLE_IT + RETURN;
 
+    @SuppressWarnings("ArrayRecordComponent")
     private record Library(long start, byte[] bytes) implements CodeMemory {
         @Override
         public int byteAt(long address) {
@@ -95,12 +95,10 @@ class TranslationTest {
     }
 
     @Test
-    void aBadAddressIsAnExceptionAndNoCrash() throws IOException {
-        try (ProcessMemory memory = new ProcessMemory()) {
-            for (long address : new long[] {0, 8, -8, 1L << 62}) {
-                assertThatThrownBy(() -> memory.wordAt(address))
-                        .hasMessage("a part of the JVM's memory cannot be read");
-            }
+    void aBadAddressIsAnExceptionAndNoCrash() {
+        for (long address : new long[] {0, 8, -8, 1L << 62}) {
+            assertThatThrownBy(() -> Translation.of("f", false, new LibraryMemory(), address, Set.of()))
+                    .hasMessage("the JVM's own code cannot be read through /proc/self/mem");
         }
     }
 }

@@ -2,31 +2,27 @@ package io.warpfuse.compiler.math;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.warpfuse.compiler.model.ProcessMemory;
 import io.warpfuse.compiler.model.UnsupportedCodeException;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.RandomAccessFile;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
-/** This process's memory, read as a file: a bad address is an error from the kernel, never a signal. */
-final class ProcessMemory implements CodeMemory, AutoCloseable {
-    private static final int PAGE_BYTES = 4096;
-
+/** This process's memory, and where in it the JVM's libraries are. */
+final class LibraryMemory implements CodeMemory {
     private record Range(long start, long end) {}
 
+    private final ProcessMemory memory = new ProcessMemory();
     private final List<Range> libraries = new ArrayList<>();
-    private final Map<Long, byte[]> pages = new HashMap<>();
-    private final RandomAccessFile file;
 
-    ProcessMemory() throws IOException {
+    LibraryMemory() {
         try (InputStream maps = new FileInputStream("/proc/self/maps")) {
             findLibraries(new String(maps.readAllBytes(), ISO_8859_1).lines().toList());
+        } catch (IOException e) {
+            throw new UnsupportedCodeException("the JVM's libraries cannot be found through /proc/self/maps", e);
         }
-        file = new RandomAccessFile("/proc/self/mem", "r");
     }
 
     /** A library's zeroed data is the nameless mapping right after its own. */
@@ -45,7 +41,7 @@ final class ProcessMemory implements CodeMemory, AutoCloseable {
 
     @Override
     public int byteAt(long address) {
-        return pages.computeIfAbsent(address & -PAGE_BYTES, this::readPage)[(int) (address & (PAGE_BYTES - 1))] & 0xFF;
+        return memory.byteAt(address);
     }
 
     @Override
@@ -58,24 +54,6 @@ final class ProcessMemory implements CodeMemory, AutoCloseable {
 
     /** The C string at an address. */
     String textAt(long address) {
-        StringBuilder text = new StringBuilder();
-        for (long at = address; byteAt(at) != 0; at++) text.append((char) byteAt(at));
-        return text.toString();
-    }
-
-    private byte[] readPage(long address) {
-        byte[] page = new byte[PAGE_BYTES];
-        try {
-            file.seek(address);
-            file.readFully(page);
-            return page;
-        } catch (IOException e) {
-            throw new UnsupportedCodeException("a part of the JVM's memory cannot be read", e);
-        }
-    }
-
-    @Override
-    public void close() throws IOException {
-        file.close();
+        return memory.textAt(address);
     }
 }
