@@ -5,6 +5,7 @@ import static org.apache.spark.sql.types.DataTypes.*;
 
 import io.warpfuse.it.harness.Case;
 import java.util.List;
+import java.util.Random;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -65,6 +66,19 @@ public class EdgeSizeCases implements Case.Suite {
                     };
                     return spark.range(2000)
                             .select(col("id"), udf(f, LongType).apply(col("id")).as("out"));
+                }),
+                // Each image is uploaded, in several parts, from the one copy of the table.
+                Case.accelerated("edge/size/one-table-for-four-udfs", spark -> {
+                    long[] table = new Random(1).longs(1_500_000).toArray();
+                    List<UDF1<Long, Long>> readers = List.of(
+                            x -> table[(int) (x * 499)],
+                            x -> table[(int) (x % 13)],
+                            x -> table[(int) (x * 17)],
+                            x -> table[(int) (table.length - 1 - x)]);
+                    return spark.range(0, 3000, 1, 2)
+                            .select(readers.stream()
+                                    .map(reader -> udf(reader, LongType).apply(col("id")))
+                                    .toArray(Column[]::new));
                 }),
                 Case.sameAnswer("edge/size/deep-recursion", spark -> {
                     UDF1<Long, Long> f = x -> descend(x % 100 == 50 ? 3000 : (int) (x % 5), x);

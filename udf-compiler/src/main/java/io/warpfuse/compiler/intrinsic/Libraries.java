@@ -64,7 +64,8 @@ final class Libraries {
     static Object timeZone(String id) {
         TimeZone zone = (TimeZone) sampleTimeZone(id).clone();
         String name = zone.getID();
-        if (name.startsWith("GMT+") || name.startsWith("GMT-")) {
+        char sign = name.length() > "GMT".length() ? name.charAt("GMT".length()) : ' ';
+        if ((sign == '+' || sign == '-') && name.startsWith("GMT")) {
             if (zone.getRawOffset() != 0) zone.setID(new String(name));
         } else if (Texts.equal(id, name)) {
             zone.setID(id);

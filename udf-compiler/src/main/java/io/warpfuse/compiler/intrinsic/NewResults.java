@@ -9,6 +9,7 @@ import io.warpfuse.compiler.bytecode.Builder;
 import io.warpfuse.compiler.ir.Value;
 import io.warpfuse.compiler.model.JvmClass;
 import io.warpfuse.compiler.model.JvmMethod;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.zone.ZoneRules;
@@ -72,6 +73,12 @@ final class NewResults {
     @Original(use = GET, member = REGION + "rules")
     private static native ZoneRules rulesOf(Object region);
 
+    @Original(use = GET, member = REGION + "id")
+    private static native String nameOf(Object region);
+
+    @Original(use = GET, member = "java/time/zone/ZoneRules.savingsInstantTransitions")
+    private static native long[] transitionsOf(ZoneRules rules);
+
     @Original(use = CREATE, member = REGION + "<init>(Ljava/lang/String;Ljava/time/zone/ZoneRules;)V")
     private static native Object newRegion(String id, Object rules);
 
@@ -85,8 +92,17 @@ final class NewResults {
                     : ZoneOffset.ofTotalSeconds(offset.getTotalSeconds());
         }
         ZoneRules rules = rulesOf(sample);
-        if (!id.startsWith("UT") && !id.startsWith("GMT")) return newRegion(id, rules);
-        if (id.length() > LONGEST_PREFIX) return parseZone(id, true);
+        // The first test folds away for a constant.
+        if (transitionsOf(rules).length > 0 || !isPrefixedOffset(id)) return newRegion(id, rules);
+        if (id.length() > LONGEST_PREFIX) {
+            if (rules.getOffset(Instant.EPOCH).getTotalSeconds() % QUARTER_HOUR != 0) return parseZone(id, true);
+            id = new String(nameOf(sample));
+        }
         return newRegion(id, OFFSETS_KEEP_RULES ? rules : Machine.copyOf(rules));
+    }
+
+    /** Whether the valid name of a region is UT, UTC or GMT, perhaps with an offset, and so not the database's. */
+    private static boolean isPrefixedOffset(String id) {
+        return id.charAt(0) == 'U' ? id.charAt(1) == 'T' : id.startsWith("GMT") && id.length() != "GMT0".length();
     }
 }

@@ -29,7 +29,22 @@ import org.junit.jupiter.api.Test;
 @SuppressWarnings({"ReferenceEquality", "IdentityBinaryExpression", "ArrayEquals"})
 class IdentityTest {
     private static final String[] ZONES = {
-        "Europe/Paris", "Etc/UTC", "UTC", "UT", "GMT", "GMT0", "UTC+01:00", "GMT+0", "GMT-3", "Z", "+01:00", "+01:07"
+        "Europe/Paris",
+        "Etc/UTC",
+        "UTC",
+        "UT",
+        "GMT",
+        "GMT0",
+        "UCT",
+        "Universal",
+        "UT+1",
+        "UTC+01:07",
+        "UTC+01:00",
+        "GMT+0",
+        "GMT-3",
+        "Z",
+        "+01:00",
+        "+01:07"
     };
 
     private static void assertSameAsJvm(int rows, LongUnaryOperator body) {
