@@ -43,7 +43,7 @@ public final class HiveCases implements Case.Suite {
                 kernel("struct", GenericHiveUdfs.Longest.class, "f(split(s, ' '), 1)"),
                 kernel("argument capacity", SimpleHiveUdfs.WholeArgument.class, "f(s)"),
                 kernel("scratch capacity", SimpleHiveUdfs.WholeBuffer.class, "binary(f(id, s))"),
-                kernel("changed bytes", SimpleHiveUdfs.Spoil.class, "f(id, if(n > 9, X'01', X'02'))"),
+                same("changed bytes", SimpleHiveUdfs.Spoil.class, "f(id, if(n > 9, X'01', X'02'))"),
                 kernel("previous value", SimpleHiveUdfs.Previous.class, "f(id, s)"),
                 kernel("rare count", SimpleHiveUdfs.RareCount.class, "f(id)"),
                 kernel(

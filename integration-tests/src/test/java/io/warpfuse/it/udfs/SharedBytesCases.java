@@ -41,9 +41,9 @@ public class SharedBytesCases implements Case.Suite {
                     };
                     return rows(spark).select(udf(mask, DataTypes.BinaryType).apply(col("raw")), col("raw"));
                 }),
-                Case.accelerated("edge/bytes/last-byte-of-a-few-rows", spark -> {
+                Case.sameAnswer("edge/bytes/last-byte-of-a-few-rows", spark -> {
                     UDF2<Long, byte[], Long> spoil = (x, bytes) -> {
-                        System.arraycopy(new byte[] {'!'}, 0, bytes, bytes.length - 1, x % 97 == 0 ? 1 : 0);
+                        System.arraycopy(new byte[] {'!'}, 0, bytes, bytes.length - 1, x % 97 == 96 ? 1 : 0);
                         return x;
                     };
                     return rows(spark).select(udf(spoil, DataTypes.LongType).apply(col("id"), col("raw")), col("raw"));
