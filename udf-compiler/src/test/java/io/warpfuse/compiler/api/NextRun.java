@@ -73,6 +73,8 @@ final class NextRun {
         run.take("literal", x -> MODE == "fast" ? x : -x);
         run.take("mirror", x -> WIDTH == Integer.class ? x : -x);
         run.take("class", x -> LIMIT instanceof Long ? x : -x);
+        // Its last bit depends on -XX:UseLibmIntrinsic.
+        run.take("math", x -> x + Double.doubleToRawLongBits(Math.exp(1)));
         run.takeLate();
     }
 

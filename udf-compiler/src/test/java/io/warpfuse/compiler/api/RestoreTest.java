@@ -28,11 +28,15 @@ class RestoreTest {
 
     @Test
     void anotherJvmTakesAProgramOnlyIfAllThatItAssumedHolds() throws Exception {
-        assertThat(run("-Dsecret=first-secret")).hasSize(11).allMatch(line -> line.endsWith(" interpreted"));
+        assertThat(run("-Dsecret=first-secret")).hasSize(12).allMatch(line -> line.endsWith(" interpreted"));
         assertThat(run("-Dsecret=other-secret"))
                 .filteredOn(line -> !line.endsWith(" restored"))
                 .containsExactly("rowPattern interpreted");
-        assertThat(run("-Dsecret=third-secret", "-Dchanged=true"))
+        assertThat(run(
+                        "-Dsecret=third-secret",
+                        "-Dchanged=true",
+                        "-XX:+UnlockDiagnosticVMOptions",
+                        "-XX:-UseLibmIntrinsic"))
                 .containsExactly(
                         "regex restored",
                         "format restored",
@@ -44,8 +48,9 @@ class RestoreTest {
                         "literal rebuilt",
                         "mirror rebuilt",
                         "class rebuilt",
+                        "math restored",
                         "late restored");
-        assertThat(entries()).hasSize(11);
+        assertThat(entries()).hasSize(12);
         for (Path entry : entries()) {
             // Kryo sets the top bit of a string's last character.
             assertThat(Files.readString(entry, ISO_8859_1)).doesNotContain("-secre", "hunter", NextRun.ROW_TEXT);
