@@ -574,7 +574,7 @@ abstract class KernelContract {
 
     @Test
     void aFirstNanGetsAKernelThatKnowsItsBits() {
-        LongBinaryOperator body = (a, b) -> Float.floatToRawIntBits((float) a / (float) a);
+        LongBinaryOperator body = (a, b) -> Float.floatToRawIntBits(0f / (float) a);
         try (Task task = numbers(body)) {
             Specialization specialization = Specialization.of(new Task.OnNumbers(body));
             task.evaluate(new long[] {1, 2, 3}, ONE).assertAgrees(1);
