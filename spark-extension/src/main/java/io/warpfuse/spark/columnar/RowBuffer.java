@@ -14,9 +14,11 @@ import org.apache.spark.unsafe.bitset.BitSetMethods;
  * takes, whatever its type, so a column is copied out without making any value.
  */
 public final class RowBuffer implements BatchColumns {
-    private final int nullBytes;
+    private static final int FIRST_BYTES = 4096;
+
+ private final int nullBytes;
     private final UnsafeRow view;
-    private byte[] bytes = new byte[4096];
+    private byte[] bytes = new byte[FIRST_BYTES];
     private int[] starts = new int[256];
 
     /** Whether Spark's own loop could have returned to its consumer after this many rows. */
@@ -31,6 +33,12 @@ public final class RowBuffer implements BatchColumns {
 
     public void clear() {
         rowCount = 0;
+    }
+
+    /** Also gives up its array, if that has grown past this size. */
+    public void clear(long keptBytes) {
+        clear();
+        if (bytes.length > keptBytes) bytes = new byte[FIRST_BYTES];
     }
 
     public int usedBytes() {

@@ -1,5 +1,6 @@
 package io.warpfuse.spark.exec;
 
+import java.util.Objects;
 import io.warpfuse.spark.executor.ExecutorRuntime;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
@@ -28,7 +29,7 @@ final class RowSpill implements AutoCloseable {
     private final BlockId block;
     private final File file;
     private final UnsafeRow row;
-    private final DataOutputStream output;
+    private @Nullable DataOutputStream output;
     private @Nullable DataInputStream input;
     private byte[] bytes = new byte[COPY_BYTES];
     private long rows;
@@ -42,8 +43,9 @@ final class RowSpill implements AutoCloseable {
     }
 
     void add(UnsafeRow added) throws IOException {
-        output.writeInt(added.getSizeInBytes());
-        added.writeToStream(output, bytes);
+        DataOutputStream open = Objects.requireNonNull(output);
+        open.writeInt(added.getSizeInBytes());
+        added.writeToStream(open, bytes);
         rows++;
     }
 
@@ -54,8 +56,8 @@ final class RowSpill implements AutoCloseable {
     /** Valid until the next call. */
     UnsafeRow remove() throws IOException {
         if (input == null) {
-            output.close();
-            input = new DataInputStream(streams.wrapStream(block, new BufferedInputStream(new FileInputStream(file))));
+            Objects.requireNonNull(output).close();
+ input = new DataInputStream(streams.wrapStream(block, new BufferedInputStream(new FileInputStream(file))));
         }
         int size = input.readInt();
         if (size > bytes.length) bytes = new byte[size];
@@ -65,6 +67,7 @@ final class RowSpill implements AutoCloseable {
         return row;
     }
 
+    /** It lets go of its buffers, since its task holds on to it. */
     @Override
     public void close() {
         try (Closeable unused = input == null ? output : input) {
@@ -72,5 +75,9 @@ final class RowSpill implements AutoCloseable {
         } catch (IOException e) {
             ExecutorRuntime.get().warnOnce("Could not remove a temporary file of rows", e);
         }
+        input = null;
+        output = null;
+        bytes = new byte[0];
+        row.pointTo(bytes, 0);
     }
 }

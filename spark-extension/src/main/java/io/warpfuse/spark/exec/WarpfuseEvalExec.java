@@ -169,7 +169,7 @@ public final class WarpfuseEvalExec extends JavaPlanNode implements JavaCodegen 
 
     /** For each call, what recognizes it in a later query. */
     public List<Long> keys() {
-        long seed = Objects.hash(settings.device(), settings.math(), child().supportsColumnar());
+        long seed = Objects.hash(settings.device(), settings.math(), precautions, child().supportsColumnar());
         return computed().stream()
                 .map(call -> ((AheadCall) call).udf())
                 .map(udf -> CallKeys.of(

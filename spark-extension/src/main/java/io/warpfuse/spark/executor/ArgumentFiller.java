@@ -36,7 +36,7 @@ final class ArgumentFiller {
             List<Expression> conditions,
             List<CallState> earlierCalls,
             BatchColumns sample,
-            int batchBytes) {
+            NodeSpec node) {
         List<Expression> guards = new ArrayList<>();
         for (Expression guard : conditions) {
             if (guard instanceof IsNotNull test && test.child() instanceof BoundReference column) {
@@ -61,7 +61,7 @@ final class ArgumentFiller {
                 expressions.add(value);
             }
         }
-        computed = new ComputedColumns(guards, expressions, earlierCalls, batchBytes);
+        computed = new ComputedColumns(guards, expressions, earlierCalls, node);
     }
 
     private void require(BoundReference column) {
@@ -84,7 +84,14 @@ final class ArgumentFiller {
                 skipUnfinished(inner, statuses);
             }
         }
-        RowBuffer values = computed.compute(input, statuses);
+        try {
+            return copy(input, computed.compute(input, statuses), arguments, statuses);
+        } finally {
+            computed.release();
+        }
+    }
+
+    private boolean copy(BatchColumns input, RowBuffer values, @Nullable ArgumentBatch arguments, ResultBatch statuses) {
         for (Source source : sources) {
             if (source instanceof Computed column && column.required()) {
                 values.skipNulls(column.field().ordinal(), statuses);

@@ -70,10 +70,10 @@ final class CallKernel implements AutoCloseable {
     boolean fill(BatchColumns input, int firstRow) {
         long start = System.nanoTime();
         if (filler == null) {
-            int bytes = node.settings().batchBytes();
+            
             filler = shared == null
-                    ? new ArgumentFiller(spec.arguments(), spec.guards(), earlierCalls, input, bytes)
-                    : new ArgumentFiller(List.of(), shared.guardsOf(spec), earlierCalls, input, bytes);
+                    ? new ArgumentFiller(spec.arguments(), spec.guards(), earlierCalls, input, node)
+                    : new ArgumentFiller(List.of(), shared.guardsOf(spec), earlierCalls, input, node);
         }
         if (node.isOversized(arguments.usedBytes() + results.outputCapacity())) releaseBatches();
         results.reset(input.rowCount());

@@ -321,7 +321,7 @@ final class CallState {
         tier.giveUp(reason);
     }
 
-    /** Values that Spark holds stay where they are until the batch ends. */
+    /** As {@link #giveUp}, for a reason that lies in this task alone. */
     void standAside(String reason) {
         takeBack();
         readsState = false;

@@ -28,8 +28,9 @@ final class ComputedColumns {
     private final @Nullable UnsafeProjection projection;
     private final RowBuffer values;
     private final long maximumBytes;
+ private final long keptBytes;
 
-    ComputedColumns(List<Expression> guards, List<Expression> arguments, List<CallState> earlierCalls, int batchBytes) {
+    ComputedColumns(List<Expression> guards, List<Expression> arguments, List<CallState> earlierCalls, NodeSpec node) {
         innerResults = new InnerResultReader(earlierCalls);
         guard = guards.stream()
                 .map(innerResults::bind)
@@ -39,7 +40,13 @@ final class ComputedColumns {
         List<Expression> bound = arguments.stream().map(innerResults::bind).toList();
         projection = bound.isEmpty() ? null : UnsafeProjection.create(Scala.seq(bound));
         values = new RowBuffer(arguments.size());
-        maximumBytes = 4L * batchBytes;
+        maximumBytes = 4L * node.settings().batchBytes();
+        keptBytes = maximumBytes / node.calls().size();
+    }
+
+    /** The values have been copied. All of a node's calls together keep no more than one of them may use. */
+    void release() {
+        values.clear(keptBytes);
     }
 
     /** The arguments of every row that is still pending afterwards. */

@@ -20,6 +20,8 @@ public record NodeSpec(
         DeviceCensus census,
         Feedback feedback)
         implements Serializable {
+    
+
     /** Whether buffers of this size are freed before the next batch, lest they keep other tasks from the pool. */
     boolean isOversized(long bytes) {
         return bytes > 4L * settings.batchBytes();

@@ -100,8 +100,8 @@ final class SharedArguments implements AutoCloseable {
         ArgumentBatch target = Objects.requireNonNull(batch);
         ResultBatch rows = Objects.requireNonNull(filledRows);
         if (!filled) {
-            int batchBytes = node.settings().batchBytes();
-            if (filler == null) filler = new ArgumentFiller(columns, commonGuards, List.of(), input, batchBytes);
+            
+            if (filler == null) filler = new ArgumentFiller(columns, commonGuards, List.of(), input, node);
             rows.reset(input.rowCount());
             anyPending = filler.fill(input, target, rows);
             if (anyPending) target.updateViews();

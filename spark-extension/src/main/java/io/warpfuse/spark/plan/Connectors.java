@@ -33,7 +33,8 @@ import scala.Product;
  */
 final class Connectors {
     private static final String SPARK = "org.apache.spark.sql.";
-    private static final String FILES = "(parquet|orc|json|csv|text|xml|binaryfile|noop)\\.";
+    private static final String HIVE = SPARK + "hive.execution.";
+ private static final String FILES = "(parquet|orc|json|csv|text|xml|binaryfile|noop)\\.";
 
     /** The names of file formats, scans, streams and writes. A user's subclass has a name of its own. */
     private static final Pattern KNOWN = Pattern.compile(String.join(
@@ -74,9 +75,7 @@ final class Connectors {
         } else if (node instanceof BatchScanExec scan) {
             return isKnown(scan.scan());
         } else if (node instanceof RDDScanExec scan) {
-            // A query with no table gets its one row from an RDD.
-            return scan.rdd().isCheckpointed()
-                    || scan.output().isEmpty() && scan.name().equals("OneRowRelation");
+            return scan.rdd().isCheckpointed();
         } else if (node instanceof InMemoryTableScanExec scan) {
             return isFilledAtOnce(scan.relation().cacheBuilder());
         }
@@ -93,7 +92,7 @@ final class Connectors {
     }
 
     /** A partition that does not fit in memory, and may not go to disk, is computed as its rows are asked for. */
-    static boolean isFilledAtOnce(CachedRDDBuilder cache) {
+    private static boolean isFilledAtOnce(CachedRDDBuilder cache) {
         return cache.storageLevel().useDisk()
                 && cache.serializer().getClass().getName().startsWith(SPARK + "execution.columnar.");
     }
@@ -118,13 +117,15 @@ final class Connectors {
         if (node instanceof DataWritingCommandExec write) {
             return write.cmd() instanceof InsertIntoHadoopFsRelationCommand files
                     ? isKnown(files.fileFormat())
-                    : write.cmd().getClass().getName().startsWith(SPARK + "hive.execution.")
+                    : write.cmd().getClass().getName().startsWith(HIVE)
                             && fieldsOf((Product) write.cmd())
                                     .anyMatch(field -> field instanceof CatalogTable table && isPlain(table));
         }
-        // The command above this one names the same format.
-        return node instanceof WriteFilesExec
-                || (node instanceof V2TableWriteExec && fieldsOf(node).anyMatch(Connectors::isKnownWriter));
+        if (node instanceof WriteFilesExec files) {
+            // Hive's format stands for the table's, which the command above names.
+            return isKnown(files.fileFormat()) || files.fileFormat().getClass().getName().startsWith(HIVE);
+        }
+        return node instanceof V2TableWriteExec && fieldsOf(node).anyMatch(Connectors::isKnownWriter);
     }
 
     private static boolean isKnownWriter(Object field) {

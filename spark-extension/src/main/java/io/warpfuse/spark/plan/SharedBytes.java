@@ -30,8 +30,8 @@ final class SharedBytes {
      */
     static boolean areLostByCopying(SparkPlan input, Stage stage, Codegen codegen) {
         return canShare(input, codegen)
-                && Trees.output(input).stream().anyMatch(column -> mayLieInBytes(column.dataType(), stage))
-                && UnknownCode.borrowsBytes(stage);
+                && UnknownCode.borrowsBytes(stage)
+&& Trees.output(input).stream().anyMatch(column -> mayLieInBytes(column.dataType(), stage));
     }
 
     /** Generated code passes a column on as a variable. Out of a row or a vector, each read is a new array. */

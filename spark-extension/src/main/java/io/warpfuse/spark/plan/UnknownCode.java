@@ -1,5 +1,9 @@
 package io.warpfuse.spark.plan;
 
+import org.apache.spark.sql.execution.joins.CartesianProductExec;
+import org.apache.spark.sql.execution.CoalesceExec;
+import java.util.List;
+import org.apache.spark.sql.execution.UnionExec;
 import io.warpfuse.spark.exec.KeyColumn;
 import io.warpfuse.spark.exec.RewrittenCall;
 import io.warpfuse.spark.exec.ShuffleKey;
@@ -20,7 +24,18 @@ final class UnknownCode {
 
     static boolean runsIn(Stage stage) {
         return stage.operators().stream().anyMatch(UnknownCode::isUnknown)
-                || stage.evaluatedInTasks().stream().anyMatch(UnknownCode::isUnknown);
+                || stage.evaluatedInTasks().stream().anyMatch(UnknownCode::isUnknown)
+                || fillsCacheLate(stage);
+    }
+
+    /** A cache is filled when a task opens its partition, which these operators do again after their first row. */
+    private static boolean fillsCacheLate(Stage stage) {
+        List<SparkPlan> operators = stage.operators();
+        return operators.stream().anyMatch(node ->
+                        node instanceof CoalesceExec || node instanceof CartesianProductExec || node instanceof UnionExec)
+                && operators.stream()
+                        .flatMap(node -> Connectors.cachedPlan(node).stream())
+                        .anyMatch(UnknownCode::anyUserCodeIn);
     }
 
     /** Whether such code is given a byte array of Spark's, which it can write to. */
