@@ -1,0 +1,17 @@
+package io.warpfuse.it.queries;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
+class RandomQueriesTest {
+    @Test
+    void giveSparksRowsErrorsAndEffects() throws Exception {
+        Summary summary = new Queries("0", "99", "--processes", "1").run();
+
+        assertThat(summary.results()).hasSize(100);
+        assertThat(summary.passed())
+                .as("%s%nEach failure is printed above.", summary)
+                .isTrue();
+    }
+}
