@@ -38,6 +38,14 @@ public final class GatheredVectors {
         return scanned.equals(OffHeapColumnVector.class.getName()) ? WritableColumnVector.class.getName() : scanned;
     }
 
+    /** Whether several rows can get one and the same array from it, as a copy's would not. */
+    public static boolean sharesArrays(ColumnVector vector) {
+        if (!(vector instanceof WritableColumnVector values)) {
+            return true;
+        }
+        return values.hasDictionary() || (vector.dataType() instanceof ArrayType && sharesArrays(values.arrayData()));
+    }
+
     private boolean canAppend(ColumnarBatch batch) {
         if (width > MOST_COLUMNS) {
             return false;

@@ -16,7 +16,7 @@ import org.apache.spark.unsafe.bitset.BitSetMethods;
 public final class RowBuffer implements BatchColumns {
     private static final int FIRST_BYTES = 4096;
 
- private final int nullBytes;
+    private final int nullBytes;
     private final UnsafeRow view;
     private byte[] bytes = new byte[FIRST_BYTES];
     private int[] starts = new int[256];

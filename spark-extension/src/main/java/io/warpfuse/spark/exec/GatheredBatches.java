@@ -4,6 +4,7 @@ import io.warpfuse.spark.columnar.GatheredVectors;
 import io.warpfuse.spark.conf.Settings;
 import io.warpfuse.spark.executor.NodeSpec;
 import io.warpfuse.spark.executor.NodeState;
+import io.warpfuse.spark.executor.Precautions;
 import io.warpfuse.spark.shim.Batches;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.apache.spark.unsafe.Platform;
@@ -25,7 +26,7 @@ final class GatheredBatches extends AbstractIterator<ColumnarBatch> {
 
     private final Iterator<ColumnarBatch> source;
     private final Settings settings;
-    private final boolean gathers;
+    private final Precautions precautions;
     private final NodeState node;
     private GatheredVectors gathered;
 
@@ -47,7 +48,7 @@ final class GatheredBatches extends AbstractIterator<ColumnarBatch> {
     GatheredBatches(Iterator<ColumnarBatch> source, int width, NodeSpec spec, NodeState node) {
         this.source = source;
         this.settings = spec.settings();
-        this.gathers = !spec.precautions().keepsBatches();
+        this.precautions = spec.precautions();
         this.node = node;
         this.gathered = new GatheredVectors(width);
         this.other = new GatheredVectors(width);
@@ -99,7 +100,11 @@ final class GatheredBatches extends AbstractIterator<ColumnarBatch> {
         FileBlock block = FileBlock.current();
         int rows = first.numRows();
         gathered.clear();
-        boolean gather = gathers && rows > 0 && 2L * rows <= wantedRows && node.wantsKernels() && append(first);
+        boolean gather = !precautions.keepsBatches()
+                && rows > 0
+                && 2L * rows <= wantedRows
+                && node.wantsKernels()
+                && append(first);
         ColumnarBatch batch = gather ? gatherRest(block, rows) : first;
         wantedRows = (int) Math.min(settings.batchRows(), 4L * Math.max(wantedRows, rows));
         return new Read(batch, block, gather);
@@ -107,6 +112,9 @@ final class GatheredBatches extends AbstractIterator<ColumnarBatch> {
 
     /** Releases the batch if it was copied. */
     private boolean append(ColumnarBatch batch) {
+        if (precautions.lentColumns().stream().map(batch::column).anyMatch(GatheredVectors::sharesArrays)) {
+            return false;
+        }
         long start = System.nanoTime();
         boolean copied = gathered.append(batch, Math.min(MOST_BYTES, 2L * settings.batchBytes()));
         node.copied(System.nanoTime() - start);

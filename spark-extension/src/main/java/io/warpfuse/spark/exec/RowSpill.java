@@ -1,6 +1,5 @@
 package io.warpfuse.spark.exec;
 
-import java.util.Objects;
 import io.warpfuse.spark.executor.ExecutorRuntime;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
@@ -12,6 +11,7 @@ import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.Objects;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.serializer.SerializerManager;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
@@ -57,7 +57,7 @@ final class RowSpill implements AutoCloseable {
     UnsafeRow remove() throws IOException {
         if (input == null) {
             Objects.requireNonNull(output).close();
- input = new DataInputStream(streams.wrapStream(block, new BufferedInputStream(new FileInputStream(file))));
+            input = new DataInputStream(streams.wrapStream(block, new BufferedInputStream(new FileInputStream(file))));
         }
         int size = input.readInt();
         if (size > bytes.length) bytes = new byte[size];

@@ -91,7 +91,8 @@ final class ArgumentFiller {
         }
     }
 
-    private boolean copy(BatchColumns input, RowBuffer values, @Nullable ArgumentBatch arguments, ResultBatch statuses) {
+    private boolean copy(
+            BatchColumns input, RowBuffer values, @Nullable ArgumentBatch arguments, ResultBatch statuses) {
         for (Source source : sources) {
             if (source instanceof Computed column && column.required()) {
                 values.skipNulls(column.field().ordinal(), statuses);

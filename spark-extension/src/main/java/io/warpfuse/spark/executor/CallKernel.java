@@ -70,7 +70,7 @@ final class CallKernel implements AutoCloseable {
     boolean fill(BatchColumns input, int firstRow) {
         long start = System.nanoTime();
         if (filler == null) {
-            
+
             filler = shared == null
                     ? new ArgumentFiller(spec.arguments(), spec.guards(), earlierCalls, input, node)
                     : new ArgumentFiller(List.of(), shared.guardsOf(spec), earlierCalls, input, node);

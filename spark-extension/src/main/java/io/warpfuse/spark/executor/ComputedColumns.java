@@ -28,7 +28,7 @@ final class ComputedColumns {
     private final @Nullable UnsafeProjection projection;
     private final RowBuffer values;
     private final long maximumBytes;
- private final long keptBytes;
+    private final long keptBytes;
 
     ComputedColumns(List<Expression> guards, List<Expression> arguments, List<CallState> earlierCalls, NodeSpec node) {
         innerResults = new InnerResultReader(earlierCalls);

@@ -20,7 +20,6 @@ public record NodeSpec(
         DeviceCensus census,
         Feedback feedback)
         implements Serializable {
-    
 
     /** Whether buffers of this size are freed before the next batch, lest they keep other tasks from the pool. */
     boolean isOversized(long bytes) {

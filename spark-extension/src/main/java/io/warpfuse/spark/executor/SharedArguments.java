@@ -100,7 +100,7 @@ final class SharedArguments implements AutoCloseable {
         ArgumentBatch target = Objects.requireNonNull(batch);
         ResultBatch rows = Objects.requireNonNull(filledRows);
         if (!filled) {
-            
+
             if (filler == null) filler = new ArgumentFiller(columns, commonGuards, List.of(), input, node);
             rows.reset(input.rowCount());
             anyPending = filler.fill(input, target, rows);

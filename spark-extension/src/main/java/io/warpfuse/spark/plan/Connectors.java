@@ -34,7 +34,7 @@ import scala.Product;
 final class Connectors {
     private static final String SPARK = "org.apache.spark.sql.";
     private static final String HIVE = SPARK + "hive.execution.";
- private static final String FILES = "(parquet|orc|json|csv|text|xml|binaryfile|noop)\\.";
+    private static final String FILES = "(parquet|orc|json|csv|text|xml|binaryfile|noop)\\.";
 
     /** The names of file formats, scans, streams and writes. A user's subclass has a name of its own. */
     private static final Pattern KNOWN = Pattern.compile(String.join(
@@ -123,7 +123,8 @@ final class Connectors {
         }
         if (node instanceof WriteFilesExec files) {
             // Hive's format stands for the table's, which the command above names.
-            return isKnown(files.fileFormat()) || files.fileFormat().getClass().getName().startsWith(HIVE);
+            return isKnown(files.fileFormat())
+                    || files.fileFormat().getClass().getName().startsWith(HIVE);
         }
         return node instanceof V2TableWriteExec && fieldsOf(node).anyMatch(Connectors::isKnownWriter);
     }

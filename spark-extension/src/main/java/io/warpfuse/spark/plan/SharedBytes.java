@@ -2,6 +2,8 @@ package io.warpfuse.spark.plan;
 
 import io.warpfuse.spark.shim.Trees;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Unevaluable;
 import org.apache.spark.sql.execution.BaseLimitExec;
@@ -29,14 +31,23 @@ final class SharedBytes {
      * @param stage as it was, before any of its calls was rewritten
      */
     static boolean areLostByCopying(SparkPlan input, Stage stage, Codegen codegen) {
-        return canShare(input, codegen)
-                && UnknownCode.borrowsBytes(stage)
-&& Trees.output(input).stream().anyMatch(column -> mayLieInBytes(column.dataType(), stage));
+        return canShare(input, codegen) && !lentColumns(input, stage).isEmpty();
     }
 
-    /** Generated code passes a column on as a variable. Out of a row or a vector, each read is a new array. */
+    /** The positions of the columns whose arrays can reach user code, in such a stage. */
+    static List<Integer> lentColumns(SparkPlan input, Stage stage) {
+        List<Attribute> columns = UnknownCode.borrowsBytes(stage) ? Trees.output(input) : List.of();
+        return IntStream.range(0, columns.size())
+                .filter(index -> mayLieInBytes(columns.get(index).dataType(), stage))
+                .boxed()
+                .toList();
+    }
+
+    /** Generated code passes a column on as a variable. Each read of a row gives a new array. */
     private static boolean canShare(SparkPlan node, Codegen codegen) {
-        if (!codegen.fuses(node) || Connectors.isSource(node) || node instanceof SortExec) {
+        if (node.supportsColumnar()) {
+            return true;
+        } else if (!codegen.fuses(node) || Connectors.isSource(node) || node instanceof SortExec) {
             return false;
         }
         boolean passesOn = node instanceof FilterExec || node instanceof SampleExec || node instanceof BaseLimitExec;

@@ -2,6 +2,7 @@ package io.warpfuse.spark.plan;
 
 import io.warpfuse.spark.executor.Precautions;
 import io.warpfuse.spark.shim.Trees;
+import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.InputFileBlockLength;
@@ -49,10 +50,11 @@ record Site(SparkPlan consumer, Demand demand, Stage stage, Codegen codegen) {
     Precautions precautions() {
         SparkPlan input = input();
         if (input.supportsColumnar()) {
-            return new Precautions(
-                    false, demand.underFusedLimit() || ReadAhead.obstacle(input).isPresent(), false);
+            boolean keepsBatches =
+                    demand.underFusedLimit() || ReadAhead.obstacle(input).isPresent();
+            return new Precautions(false, keepsBatches, SharedBytes.lentColumns(input, stage), false);
         }
-        return new Precautions(false, false, new Overrun(codegen).isUnbounded(input));
+        return new Precautions(false, false, List.of(), new Overrun(codegen).isUnbounded(input));
     }
 
     private static boolean readsFilePosition(Expression node) {

@@ -1,22 +1,22 @@
 package io.warpfuse.spark.plan;
 
-import org.apache.spark.sql.execution.joins.CartesianProductExec;
-import org.apache.spark.sql.execution.CoalesceExec;
-import java.util.List;
-import org.apache.spark.sql.execution.UnionExec;
 import io.warpfuse.spark.exec.KeyColumn;
 import io.warpfuse.spark.exec.RewrittenCall;
 import io.warpfuse.spark.exec.ShuffleKey;
 import io.warpfuse.spark.shim.Scala;
 import io.warpfuse.spark.shim.Trees;
+import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.execution.CoalesceExec;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
 import org.apache.spark.sql.execution.InputAdapter;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.UnionExec;
 import org.apache.spark.sql.execution.WholeStageCodegenExec;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import org.apache.spark.sql.execution.exchange.Exchange;
+import org.apache.spark.sql.execution.joins.CartesianProductExec;
 
 /** Finds the user code of a stage that runs without telling its kernels. What is not known to be Spark's is a user's. */
 final class UnknownCode {
@@ -31,8 +31,10 @@ final class UnknownCode {
     /** A cache is filled when a task opens its partition, which these operators do again after their first row. */
     private static boolean fillsCacheLate(Stage stage) {
         List<SparkPlan> operators = stage.operators();
-        return operators.stream().anyMatch(node ->
-                        node instanceof CoalesceExec || node instanceof CartesianProductExec || node instanceof UnionExec)
+        return operators.stream()
+                        .anyMatch(node -> node instanceof CoalesceExec
+                                || node instanceof CartesianProductExec
+                                || node instanceof UnionExec)
                 && operators.stream()
                         .flatMap(node -> Connectors.cachedPlan(node).stream())
                         .anyMatch(UnknownCode::anyUserCodeIn);

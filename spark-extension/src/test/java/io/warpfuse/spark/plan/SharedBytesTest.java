@@ -6,8 +6,10 @@ import static org.apache.spark.sql.functions.udf;
 import static org.apache.spark.sql.types.DataTypes.LongType;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.warpfuse.spark.Queries;
 import io.warpfuse.spark.Queries.Outcome;
 import io.warpfuse.spark.executor.JvmKernels;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.Dataset;
@@ -16,6 +18,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.api.java.UDF2;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -44,6 +47,22 @@ class SharedBytesTest {
         for (String fused : List.of("true", "false")) {
             Outcome outcome = compare(Map.of("spark.sql.codegen.wholeStage", fused), session -> sql(session, query));
             assertThat(outcome.kernelRows()).isBetween(7L, 14L);
+        }
+    }
+
+    @Test
+    void rowsOfOneDictionaryEntryGoOnSharingIt(@TempDir Path folder) {
+        Queries.session(Map.of())
+                .range(0, 300, 1, 1)
+                .selectExpr("id", "binary(string(id % 3)) raw")
+                .write()
+                .parquet(folder + "/in");
+        for (String query :
+                List.of("select bump(id + 60, raw) from p", "select bump(id, raw) from p where rand(1) < 2")) {
+            compare(Map.of("spark.sql.parquet.columnarReaderBatchSize", "7"), session -> {
+                session.read().parquet(folder + "/in").createOrReplaceTempView("p");
+                return sql(session, query);
+            });
         }
     }
 

@@ -1,5 +1,6 @@
 package io.warpfuse.compiler.snapshot;
 
+import io.warpfuse.compiler.model.JvmClass;
 import io.warpfuse.compiler.model.JvmField;
 import io.warpfuse.compiler.model.Storage;
 import java.lang.reflect.Array;
@@ -137,8 +138,9 @@ public final class Witness {
         return fields.size() + singleElements.size() + arrays.size() + elements / ELEMENTS_PER_FIELD;
     }
 
-    /** Reflection can change a user's final field. */
+    /** Reflection can change a final field of a user's class, but not what a lambda captured. */
     private static boolean canChange(JvmField field) {
-        return !field.isCache() && !(field.isFinal() && field.owner().isPlatform());
+        JvmClass owner = field.owner();
+        return !field.isCache() && !(field.isFinal() && (owner.isPlatform() || owner.isLambda() || owner.isOwn()));
     }
 }
