@@ -23,6 +23,8 @@ record Consumer(String text, Action action) {
         void run(Dataset<Row> rows, Tables tables, List<String> lines) throws IOException;
     }
 
+    static final String ZIP = "rdd.zip";
+
     static final Consumer SIMPLEST = new Consumer("collect", (rows, tables, lines) -> {
         add(rows.collectAsList(), lines);
         lines.addAll(observedMetrics(rows));
@@ -121,7 +123,7 @@ record Consumer(String text, Action action) {
 
     /** Each task pulls two copies of the same plan in turn. */
     private static Consumer zip(Effect effect) {
-        return new Consumer("rdd.zip(rdd.map(%s)).collect".formatted(effect), (rows, tables, lines) -> {
+        return new Consumer(ZIP + "(rdd.map(%s)).collect".formatted(effect), (rows, tables, lines) -> {
             JavaRDD<Row> rdd = rows.javaRDD();
             lines.addAll(rdd.zip(rdd.map(Partitions.passing(effect)))
                     .map(pair -> line(pair._1()) + " and " + line(pair._2()))

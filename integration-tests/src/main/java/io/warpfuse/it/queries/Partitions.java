@@ -11,6 +11,8 @@ import org.apache.spark.sql.Row;
 
 /** What user code does with a partition's iterator. */
 final class Partitions {
+    static final String ANOTHER_THREAD = "another thread";
+
     interface Pull extends UnaryOperator<Iterator<Row>>, Serializable {}
 
     record Use(String text, Pull pull) {}
@@ -41,7 +43,7 @@ final class Partitions {
                 .or(
                         2,
                         () -> new Use(
-                                "another thread after %d: %s".formatted(count, effect),
+                                "%s after %d: %s".formatted(ANOTHER_THREAD, count, effect),
                                 rows -> handOver(rows, count, effect)))
                 .make();
     }

@@ -10,7 +10,10 @@ import java.util.List;
  */
 record Query(Source source, List<Step> steps, Consumer consumer, List<Variation.Value> settings, long heldBack) {
     static Query of(long seed) {
-        Dice dice = new Dice(seed);
+        return draw(new Dice(seed)).withinWhatSparkSurvives();
+    }
+
+    private static Query draw(Dice dice) {
         if (dice.chance(3)) {
             return new Query(
                     Source.range(dice.between(1, 3)),
@@ -25,6 +28,19 @@ record Query(Source source, List<Step> steps, Consumer consumer, List<Variation.
                 Consumer.random(dice),
                 Variation.draw(dice),
                 heldBack(dice));
+    }
+
+    /**
+     * Plain Spark opens a file with other vectors than it planned for on a thread that lacks the task's settings, and
+     * two of its V2 Parquet readers in one task close each other.
+     */
+    private Query withinWhatSparkSurvives() {
+        String text = toString();
+        List<Variation.Value> kept = settings.stream()
+                .filter(value -> !(value.key().equals(Variation.OFF_HEAP) && text.contains(Partitions.ANOTHER_THREAD)))
+                .filter(value -> !(value.key().equals(Variation.OLD_SOURCES) && text.contains(Consumer.ZIP)))
+                .toList();
+        return new Query(source, steps, consumer, kept, heldBack);
     }
 
     /** As under {@code offload=auto}: a task starts on the JVM and moves to the kernel, and may drop it for a while. */

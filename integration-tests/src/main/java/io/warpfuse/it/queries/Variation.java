@@ -5,6 +5,9 @@ import java.util.List;
 
 /** A setting that a query may have at another value than usual. The usual one gives the simplest plan. */
 record Variation(String key, String usual, int percentOfQueries, List<String> others) {
+    static final String OFF_HEAP = "spark.sql.columnVector.offheap.enabled";
+    static final String OLD_SOURCES = "spark.sql.sources.useV1SourceList";
+
     static final List<Variation> ALL = List.of(
             flip("spark.sql.codegen.wholeStage", true, 25),
             flip("spark.sql.adaptive.enabled", false, 50),
@@ -14,9 +17,9 @@ record Variation(String key, String usual, int percentOfQueries, List<String> ot
             flip("spark.sql.parquet.enableVectorizedReader", true, 20),
             flip("spark.sql.orc.enableVectorizedReader", true, 20),
             flip("spark.sql.inMemoryColumnarStorage.enableVectorizedReader", true, 20),
-            flip("spark.sql.columnVector.offheap.enabled", false, 15),
+            flip(OFF_HEAP, false, 15),
             of("spark.sql.codegen.factoryMode", "FALLBACK", 4, "NO_CODEGEN"),
-            of("spark.sql.sources.useV1SourceList", "csv,json,orc,parquet", 15, "none"),
+            of(OLD_SOURCES, "csv,json,orc,parquet", 15, "none"),
             of("spark.sql.files.minPartitionNum", "1", 40, "3"),
             of("spark.sql.parquet.columnarReaderBatchSize", "4096", 70, "7", "32"),
             of("spark.sql.orc.columnarReaderBatchSize", "4096", 70, "7", "32"),
