@@ -20,8 +20,8 @@ final class FileTrail {
 
     void beforeReading() {
         ofConsumer = FileBlock.current();
-        if (ofSource == null) ofSource = ofConsumer;
-        ofSource.makeCurrent();
+        if (ofSource != null) ofSource.makeCurrent();
+        ofSource = FileBlock.current();
     }
 
     /** Comes before a row is added. */

@@ -30,6 +30,7 @@ public final class RowBatches {
     private final NodeState node;
     private final BatchLimits limits;
     private final Pipeline pipeline;
+    private final FileTrail files = new FileTrail();
     private final int width;
     private UnsafeRow row;
     private RowBuffer live;
@@ -40,8 +41,6 @@ public final class RowBatches {
     private boolean paused;
     private boolean sourceEnded;
     private @Nullable Throwable failure;
-    private @Nullable FileTrail files;
-    private boolean begun;
 
     /** Whether the live batch's kernels have yet to be waited for. */
     private boolean unfinished;
@@ -70,14 +69,14 @@ public final class RowBatches {
 
     /** For a source that can pause after each row, and writes that row itself. */
     RowBuffer bufferForARow() {
-        if (files != null) files.read();
+        files.read();
         return ahead;
     }
 
     /** For a source that cannot pause among the rows that a join or a generator makes of one. */
     public void add(UnsafeRow added) throws IOException {
         if (spill == null && limits.areOverrun(ahead)) makeRoom();
-        if (files != null) files.read();
+        files.read();
         if (spill == null) ahead.add(added);
         else spill.add(added);
     }
@@ -86,11 +85,11 @@ public final class RowBatches {
     private void makeRoom() throws IOException {
         hasOverrun = true;
         finishLive();
-        if (files != null) files.afterReading();
+        files.afterReading();
         draining = true;
         pipeline.drain();
         draining = false;
-        if (files != null) files.beforeReading();
+        files.beforeReading();
         limits.cutShort();
         if (stopped) {
             spill = new RowSpill(width);
@@ -107,13 +106,13 @@ public final class RowBatches {
 
     public boolean hasNext() {
         boolean more = nextRow < live.rowCount() || advance();
-        if (files != null && !stopped) files.showNext();
+        if (!stopped) files.showNext();
         return more;
     }
 
     /** Valid until the next {@link #hasNext}. */
     public UnsafeRow next() {
-        if (files != null) files.taken();
+        files.taken();
         live.point(row, nextRow++);
         return row;
     }
@@ -181,7 +180,7 @@ public final class RowBatches {
     }
 
     private void end() {
-        if (files != null) files.showNext();
+        files.showNext();
         // As it is: Scala code throws checked exceptions without declaring them.
         if (failure != null) Platform.throwException(failure);
         node.close();
@@ -195,8 +194,7 @@ public final class RowBatches {
     private void readAhead() {
         limits.begin(node.wantsKernels());
         if (!node.mayReadAhead()) limits.cutShort();
-        if (!begun && node.isWatched()) files = new FileTrail();
-        begun = true;
+
         try {
             if (spill == null) readSource();
             else readSpill(spill);
@@ -210,11 +208,11 @@ public final class RowBatches {
 
     private void readSource() throws IOException {
         paused = false;
-        if (files != null) files.beforeReading();
+        files.beforeReading();
         try {
             pipeline.fill();
         } finally {
-            if (files != null) files.afterReading();
+            files.afterReading();
         }
         sourceEnded = !paused;
     }

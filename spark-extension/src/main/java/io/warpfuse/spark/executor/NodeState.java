@@ -38,11 +38,6 @@ public final class NodeState implements AutoCloseable {
         }
     }
 
-    /** Whether code that is not in the plan can look at the task between two rows. */
-    public boolean isWatched() {
-        return spec.precautions().amongUnknownCode() || task.hasUnknownConsumer();
-    }
-
     /** Once this is false, the remaining rows are the JVM's, and none may be read before Spark asks for it. */
     public boolean mayReadAhead() {
         if (aside) return false;

@@ -18,6 +18,7 @@ import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.PlanExpression;
 import org.apache.spark.sql.catalyst.expressions.PosExplode;
 import org.apache.spark.sql.catalyst.expressions.RoundBase;
+import org.apache.spark.sql.catalyst.expressions.Sequence;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.Stack;
 import org.apache.spark.sql.catalyst.expressions.String2TrimExpression;
@@ -92,6 +93,8 @@ final class Cost {
                     && PLAIN_DELIMITER
                             .matcher(String.valueOf(delimiter.value()))
                             .matches();
+        } else if (node instanceof Sequence) {
+            return false;
         }
         return Totality.isListed(node)
                 || LINEAR.contains(node.getClass().getSimpleName())

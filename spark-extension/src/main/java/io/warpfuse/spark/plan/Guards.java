@@ -12,6 +12,7 @@ import org.apache.spark.sql.catalyst.expressions.ConcatWs;
 import org.apache.spark.sql.catalyst.expressions.ConditionalExpression;
 import org.apache.spark.sql.catalyst.expressions.CreateArray;
 import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
+import org.apache.spark.sql.catalyst.expressions.DivModLike;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.In;
@@ -22,6 +23,8 @@ import org.apache.spark.sql.catalyst.expressions.NaNvl;
 import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.First;
+import org.apache.spark.sql.catalyst.expressions.aggregate.MaxMinBy;
 
 /** The conditions under which Spark reaches an expression, as lists of tests that must all be true, in order. */
 final class Guards {
@@ -75,7 +78,10 @@ final class Guards {
 
     /** Whether those two tell all that decides if the parent evaluates its next child. */
     static boolean areComplete(Expression parent, List<Expression> before) {
-        if (parent instanceof ConditionalExpression && !(parent instanceof NaNvl)) {
+        if (parent instanceof First || parent instanceof MaxMinBy || parent instanceof DivModLike) {
+            // They can do without even their first operand.
+            return false;
+        } else if (parent instanceof ConditionalExpression && !(parent instanceof NaNvl)) {
             return true;
         } else if (parent instanceof And || parent instanceof Or || parent instanceof AggregateExpression) {
             return true;

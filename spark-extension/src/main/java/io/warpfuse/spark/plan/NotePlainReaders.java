@@ -20,15 +20,23 @@ public final class NotePlainReaders extends Rule<SparkPlan> {
     }
 
     @Override
-    public SparkPlan apply(SparkPlan node) {
+    public SparkPlan apply(SparkPlan plan) {
+        try {
+            visit(plan);
+        } catch (RuntimeException | LinkageError | StackOverflowError e) {
+            ExecutorRuntime.get().warnOnce("Warpfuse could not tell who reads a plan's rows", e);
+        }
+        return plan;
+    }
+
+    private void visit(SparkPlan node) {
         if (node instanceof InMemoryTableScanExec scan && Connectors.isKnownSource(scan)) {
             note(scan.relation().cacheBuilder().cachedPlan());
         }
         for (SparkPlan child : Trees.children(node)) {
             if (child instanceof AdaptiveSparkPlanExec && Connectors.isKnownWrite(node)) note(child);
-            apply(child);
+            visit(child);
         }
-        return node;
     }
 
     private void note(SparkPlan plan) {

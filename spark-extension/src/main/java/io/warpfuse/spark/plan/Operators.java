@@ -17,10 +17,14 @@ final class Operators {
             BroadcastNestedLoopJoinExec ShuffledHashJoinExec SortMergeJoinExec CartesianProductExec
             ShuffleExchangeExec BroadcastExchangeExec""");
 
-    /** These can read any number of rows before they give one, and have not sorted them first. */
+    /** These can drop any number of rows before they give one. */
     private static final Set<String> SELECTIVE = names("""
             FilterExec GenerateExec SampleExec BroadcastHashJoinExec BroadcastNestedLoopJoinExec ShuffledHashJoinExec
             CartesianProductExec""");
+
+    /** These read a whole group of sorted rows in one go. */
+    private static final Set<String> GROUPING =
+            names("SortMergeJoinExec SortAggregateExec WindowExec WindowGroupLimitExec");
 
     private Operators() {}
 
@@ -41,6 +45,10 @@ final class Operators {
 
     static boolean isSelective(SparkPlan node) {
         return SELECTIVE.contains(node.getClass().getSimpleName());
+    }
+
+    static boolean isGrouping(SparkPlan node) {
+        return GROUPING.contains(node.getClass().getSimpleName());
     }
 
     /** Whether it takes a whole partition before it gives a row. */

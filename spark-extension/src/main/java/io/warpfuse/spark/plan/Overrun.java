@@ -2,6 +2,7 @@ package io.warpfuse.spark.plan;
 
 import io.warpfuse.spark.shim.Trees;
 import org.apache.spark.sql.execution.BaseLimitExec;
+import org.apache.spark.sql.execution.CoalesceExec;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.exchange.Exchange;
@@ -20,10 +21,17 @@ record Overrun(Codegen codegen) {
             return false;
         }
         boolean fused = pauses && codegen.fuses(node);
+        // After a sort, reading its rows takes no longer than Spark has taken already. Another partition's can.
         return (Operators.isSelective(node) && !fused)
+                || (Operators.isGrouping(node) && !Trees.children(node).stream().allMatch(Overrun::blocks))
+                || (node instanceof CoalesceExec && blocks(node))
                 || !Trees.expressions(node).stream().allMatch(Cost::isLinear)
                 || Trees.children(node).stream()
                         .anyMatch(child -> isUnbounded(child, fused && !(node instanceof ShuffledJoin)));
+    }
+
+    private static boolean blocks(SparkPlan node) {
+        return new Stage(node).operators().stream().anyMatch(Operators::isBlocking);
     }
 
     /** Whether a reader of rows drops some by itself, and so may go on to the end of its files. */

@@ -4,6 +4,7 @@ import io.warpfuse.spark.exec.WarpfuseEvalExec;
 import io.warpfuse.spark.exec.WarpfuseOutputExec;
 import io.warpfuse.spark.shim.Trees;
 import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.execution.CollectLimitExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.exchange.Exchange;
 
@@ -11,8 +12,13 @@ import org.apache.spark.sql.execution.exchange.Exchange;
 public final class WatchOutput extends Rule<SparkPlan> {
     @Override
     public SparkPlan apply(SparkPlan plan) {
-        boolean read = plan instanceof WarpfuseOutputExec || Connectors.isWrite(plan);
-        return !read && hasNode(plan) ? new WarpfuseOutputExec(plan) : plan;
+        if (plan instanceof CollectLimitExec) {
+            // Its callers look for it at the top, to read no more partitions than they need.
+            return Trees.mapChildren(plan, this::apply);
+        }
+        return hasNode(plan) && !(plan instanceof WarpfuseOutputExec || Connectors.isWrite(plan))
+                ? new WarpfuseOutputExec(plan)
+                : plan;
     }
 
     private static boolean hasNode(SparkPlan node) {

@@ -78,10 +78,11 @@ class ValueRoundTripTest {
     }
 
     private static Dataset<Row> throughIdentity(Dataset<Row> input) {
+        // A row that returns Spark's own array bails out.
+        UDF1<Object, Object> identity = value -> value instanceof byte[] bytes ? bytes.clone() : value;
         List<Column> columns = new ArrayList<>();
         for (StructField field : input.schema().fields()) {
-            columns.add(
-                    udf((UDF1<Object, Object>) value -> value, field.dataType()).apply(col(field.name())));
+            columns.add(udf(identity, field.dataType()).apply(col(field.name())));
         }
         return input.select(columns.toArray(Column[]::new));
     }

@@ -22,6 +22,8 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.CollectLimitExec;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -115,6 +117,13 @@ class ConsumersTest {
         });
         assertThat(outcome.rows()).hasSize(60).allMatch(row -> row.contains("part="));
         assertThat(JvmKernels.rowsTried() - before).isEqualTo(60);
+    }
+
+    @Test
+    void aLimitStaysAtTheTopOfItsPlan() {
+        List<SparkPlan> operators = compare(session -> rated(session).limit(3)).operators();
+        assertThat(operators.get(0)).isInstanceOf(CollectLimitExec.class);
+        assertThat(operators.get(1)).isInstanceOf(WarpfuseOutputExec.class);
     }
 
     @Test

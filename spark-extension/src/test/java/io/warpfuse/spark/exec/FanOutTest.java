@@ -43,8 +43,8 @@ class FanOutTest {
             return x + 0 / (x - failing);
         };
         return session.range(0, 20, 1, 1)
-                .selectExpr("explode(sequence(id * 1000, id * 1000 + if(id % 5 = 3, 99, 1))) x")
-                .select(call(traced, "x").as("y"));
+                .selectExpr("id", "explode(slice(sequence(0, 99), 1, if(id % 5 = 3, 100, 2))) n")
+                .select(call(traced, "id * 1000 + n").as("y"));
     }
 
     private static Dataset<Row> withLog(SparkSession session, Supplier<Object> action) {

@@ -5,6 +5,7 @@ import static io.warpfuse.spark.TestUdfs.triple;
 import static org.apache.spark.sql.functions.broadcast;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.expr;
+import static org.apache.spark.sql.functions.first;
 import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.rand;
 import static org.apache.spark.sql.functions.when;
@@ -17,6 +18,7 @@ import io.warpfuse.spark.executor.JvmKernels;
 import io.warpfuse.spark.shim.Scala;
 import io.warpfuse.spark.shim.Trees;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -60,6 +62,16 @@ class BoundedWorkTest {
     }
 
     @Test
+    void groupsOfRowsThatCameSortedAreNotReadAheadOfALimit() {
+        Function<SparkSession, Dataset<?>> grouped = session -> ids(session)
+                .groupBy("id")
+                .agg(expr("max(string(id)) m"))
+                .where(triple("bigint(length(m))").gt(0));
+        compare(grouped).assertRows(300, 0);
+        compare(session -> grouped.apply(session).limit(1)).assertUntouched();
+    }
+
+    @Test
     void aCostlyArgumentIsComputedOnlyForRowsThatPassACostlyFilter() {
         long before = JvmKernels.rowsTried();
         compare(session -> ids(session).where("string(id) rlike '^2.*'").select(triple(COSTLY)))
@@ -78,6 +90,7 @@ class BoundedWorkTest {
     @Test
     void aCostlyArgumentThatSparkMayNeverComputeIsLeftToIt() {
         compare(session -> ids(session).select(triple(COSTLY)).limit(3)).assertUntouched();
+        compare(session -> ids(session).agg(first(triple(COSTLY)))).assertUntouched();
         compare(session -> ids(session).select(when(rand(1).lt(0.1), triple(COSTLY))))
                 .assertUntouched();
         compare(session -> ids(session).select(col("id"), triple(COSTLY)).join(broadcast(session.range(3)), "id"))
