@@ -9,7 +9,9 @@ import io.warpfuse.compiler.ir.Edge;
 import io.warpfuse.compiler.ir.Exit;
 import io.warpfuse.compiler.ir.Graph;
 import io.warpfuse.compiler.ir.Parameters;
+import io.warpfuse.compiler.ir.Stage;
 import io.warpfuse.compiler.ir.Value;
+import io.warpfuse.compiler.ir.Verifier;
 import io.warpfuse.compiler.model.Bits;
 import io.warpfuse.compiler.model.JvmMethod;
 import io.warpfuse.compiler.model.Kind;
@@ -72,6 +74,7 @@ public final class Translator {
         } catch (UnsupportedCodeException e) {
             entry.replaceBody(Exit.bail(RowStatus.EFFECT, String.valueOf(e.getMessage()), 0));
         }
+        assert Verifier.verify(graph, Stage.TRANSLATED, "translation");
         return graph;
     }
 

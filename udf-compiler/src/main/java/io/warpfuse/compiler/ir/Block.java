@@ -31,6 +31,10 @@ public final class Block {
         return Objects.requireNonNull(exit, "the block has no exit yet");
     }
 
+    boolean hasExit() {
+        return exit != null;
+    }
+
     public void end(Exit newExit) {
         exit = newExit;
     }

@@ -21,6 +21,10 @@ public final class Edge {
         return target;
     }
 
+    int argumentCount() {
+        return arguments.size();
+    }
+
     public Value argument(int index) {
         return arguments.get(index).current();
     }

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 public final class Graph {
     private record Visit(Block block, ListIterator<Edge> edges) {
         static Visit of(Block block) {
-            List<Edge> edges = block.exit().edges();
+            List<Edge> edges = block.hasExit() ? block.exit().edges() : List.of();
             return new Visit(block, edges.listIterator(edges.size()));
         }
     }
@@ -130,6 +130,6 @@ public final class Graph {
 
     @Override
     public String toString() {
-        return Printer.print(this);
+        return Printer.print(List.of(this));
     }
 }

@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** A closed set of graphs: every call is direct and its target is here. */
 public final class Program {
@@ -36,6 +35,10 @@ public final class Program {
 
     public Graph root() {
         return graphOf(root);
+    }
+
+    boolean has(JvmMethod method) {
+        return graphs.containsKey(method);
     }
 
     public Graph graphOf(JvmMethod method) {
@@ -95,6 +98,6 @@ public final class Program {
 
     @Override
     public String toString() {
-        return graphs().stream().map(Graph::toString).collect(Collectors.joining("\n"));
+        return Printer.print(graphs());
     }
 }

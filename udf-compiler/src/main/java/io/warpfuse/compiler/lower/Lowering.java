@@ -1,6 +1,8 @@
 package io.warpfuse.compiler.lower;
 
 import io.warpfuse.compiler.ir.Program;
+import io.warpfuse.compiler.ir.Stage;
+import io.warpfuse.compiler.ir.Verifier;
 import io.warpfuse.compiler.pass.Optimizer;
 
 /** Spells out all that a kernel needs beyond what the JVM does, so that the emitter has nothing to decide. */
@@ -9,11 +11,16 @@ public final class Lowering {
 
     public static void lower(Program program) {
         program.graphs().forEach(graph -> ExpandBoxes.run(graph, program.assumptions()));
+        assert Verifier.verify(program, Stage.SPECIALIZED, "ExpandBoxes");
         for (int round = 0; round < 3 && DropUnreadFields.run(program); round++) {
+            assert Verifier.verify(program, Stage.SPECIALIZED, "DropUnreadFields");
             Optimizer.simplify(program);
         }
         CheckCalls.run(program);
+        assert Verifier.verify(program, Stage.SPECIALIZED, "CheckCalls");
         InsertBudgets.run(program);
+        assert Verifier.verify(program, Stage.LOWERED, "InsertBudgets");
         program.graphs().forEach(ShareBails::run);
+        assert Verifier.verify(program, Stage.LOWERED, "ShareBails");
     }
 }

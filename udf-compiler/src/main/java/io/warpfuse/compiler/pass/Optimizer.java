@@ -4,9 +4,10 @@ import io.warpfuse.compiler.intrinsic.RememberedCalls;
 import io.warpfuse.compiler.ir.Exit;
 import io.warpfuse.compiler.ir.Graph;
 import io.warpfuse.compiler.ir.Op;
-import io.warpfuse.compiler.ir.Parameters;
 import io.warpfuse.compiler.ir.Program;
+import io.warpfuse.compiler.ir.Stage;
 import io.warpfuse.compiler.ir.Value;
+import io.warpfuse.compiler.ir.Verifier;
 import io.warpfuse.compiler.model.JvmClass;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -48,7 +49,7 @@ public final class Optimizer {
                 new SimplifyFlow(),
                 new RemoveRepeats(),
                 new RemoveReloads(new Stores(program)),
-                Parameters::removeUnused,
+                new RemoveUnused(),
                 new ScalarReplace(),
                 new SplitMerges());
     }
@@ -56,13 +57,13 @@ public final class Optimizer {
     public static void optimize(Program program) {
         Optimizer optimizer = new Optimizer(program);
         simplify(program);
-        RemoveDeadCatches.run(program);
+        removeDeadCatches(program);
         optimizer.inlineTinyMethods();
         // With constructors inlined, far fewer methods seem to store into others' objects.
         optimizer = new Optimizer(program);
         optimizer.inlineAroundObjects();
         optimizer.inlineSoleCalls();
-        RemoveDeadCatches.run(program);
+        removeDeadCatches(program);
         simplify(program);
     }
 
@@ -75,15 +76,27 @@ public final class Optimizer {
         for (int round = 0; changed && round < MOST_ROUNDS; round++) {
             changed = false;
             program.deadline().check();
-            for (Pass pass : simplifications) changed |= pass.run(graph);
+            for (Pass pass : simplifications) changed |= run(pass, graph);
         }
-        Parameters.removeUnused(graph);
+        run(new RemoveUnused(), graph);
+    }
+
+    private static boolean run(Pass pass, Graph graph) {
+        boolean changed = pass.run(graph);
+        assert !changed
+                || Verifier.verify(graph, Stage.SPECIALIZED, pass.getClass().getSimpleName());
+        return changed;
+    }
+
+    private static void removeDeadCatches(Program program) {
+        RemoveDeadCatches.run(program);
+        assert Verifier.verify(program, Stage.SPECIALIZED, "RemoveDeadCatches");
     }
 
     private void inlineTinyMethods() {
         for (Graph graph : program.graphs()) {
             simplify(graph);
-            if (new Inline(program, (call, callee) -> isTiny(callee)).run(graph)) simplify(graph);
+            if (run(new Inline(program, (call, callee) -> isTiny(callee)), graph)) simplify(graph);
         }
     }
 
@@ -107,7 +120,7 @@ public final class Optimizer {
                         (call, callee) -> callee.size() <= MODEST
                                 && (first || !recursive.contains(callee))
                                 && concernsNewObject(call, callee));
-                if (!inline.run(graph)) break;
+                if (!run(inline, graph)) break;
                 simplify(graph);
             }
             allowance -= Math.max(0, graph.size() - before);
@@ -154,7 +167,7 @@ public final class Optimizer {
                 if (take) size[0] += callee.size();
                 return take;
             });
-            if (inline.run(graph)) simplify(graph);
+            if (run(inline, graph)) simplify(graph);
         }
     }
 }

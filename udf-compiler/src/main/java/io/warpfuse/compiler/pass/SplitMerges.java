@@ -27,7 +27,9 @@ final class SplitMerges implements Pass {
 
     @Override
     public boolean run(Graph graph) {
-        return new Merges(graph).split();
+        if (!new Merges(graph).split()) return false;
+        graph.blocks().forEach(block -> block.instructions().removeIf(Value::isReplaced));
+        return true;
     }
 
     private static final class Merges {

@@ -13,7 +13,9 @@ import io.warpfuse.compiler.ir.Expansion;
 import io.warpfuse.compiler.ir.Graph;
 import io.warpfuse.compiler.ir.Op;
 import io.warpfuse.compiler.ir.Program;
+import io.warpfuse.compiler.ir.Stage;
 import io.warpfuse.compiler.ir.Value;
+import io.warpfuse.compiler.ir.Verifier;
 import io.warpfuse.compiler.model.JvmClass;
 import io.warpfuse.compiler.model.JvmMethod;
 import io.warpfuse.compiler.model.Kind;
@@ -74,7 +76,9 @@ public final class Specializer {
                 wanted.add(new Wanted(call.method(), hasRun ? 0 : depth + 1));
             });
         }
-        return new Program(root, graphs, assumptions, deadline);
+        Program program = new Program(root, graphs, assumptions, deadline);
+        assert Verifier.verify(program, Stage.SPECIALIZED, "specialization");
+        return program;
     }
 
     private Graph cut(Wanted wanted) {

@@ -65,7 +65,7 @@ class TranslatorTest {
         assertThat(Substitutions.graphOf(JvmClass.of(TranslatorTest.class).method("triangle", "(I)I"))
                         .copy())
                 .hasToString("""
-                        io.warpfuse.compiler.bytecode.TranslatorTest.triangle
+                        io.warpfuse.compiler.bytecode.TranslatorTest.triangle(I)I
                         b0(v0: int):
                           jump b1(0, 0)
                         b1(v1: int, v2: int):

@@ -8,12 +8,148 @@ import io.warpfuse.compiler.abi.RowStatus;
 import io.warpfuse.compiler.ir.Exit;
 import io.warpfuse.compiler.ir.Op;
 import io.warpfuse.compiler.ir.Program;
+import io.warpfuse.compiler.ir.Rewrite;
+import io.warpfuse.compiler.ir.Stage;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class LoweringTest {
     static final class Sink {
         long unread;
+    }
+
+    @Test
+    void aSmallBoxComesFromTheCache() {
+        Rewrite.of("""
+                        Cell.f(J)Ljava/lang/Long;
+                        b0(v0: long):
+                          v1 = box long v0
+                          return v1
+                        """)
+                .by(program -> ExpandBoxes.run(program.root(), program.assumptions()))
+                .gives("""
+                        Cell.f(J)Ljava/lang/Long;
+                        b0(v0: long):
+                          v1 = lsub v0 -128L
+                          v2 = below v1 256L
+                          branch v2 b1 b2
+                        b1:
+                          v3 = l2i v1
+                          v4 = array_load reference <[Ljava.lang.Long;> v3
+                          jump b3(v4)
+                        b2:
+                          v5 = new java.lang.Long
+                          put_field java.lang.Long.value v5 v0
+                          jump b3(v5)
+                        b3(v6: reference):
+                          return v6
+                        """);
+    }
+
+    @Test
+    void anUnreadStoreGoesOnlyIfItsObjectIsNew() {
+        Rewrite.of("""
+                        Cell.f(LCell;)V
+                        b0(v0: reference):
+                          v1 = new Cell
+                          put_field Cell.value v1 1L
+                          put_field Cell.value v0 2L
+                          return
+                        """).by(DropUnreadFields::run).gives("""
+                        Cell.f(LCell;)V
+                        b0(v0: reference):
+                          v1 = new Cell
+                          put_field Cell.value v0 2L
+                          return
+                        """);
+    }
+
+    @Test
+    void anUncaughtCallThatCanThrowGetsACatch() {
+        Rewrite.of("""
+                        Cell.quiet()V
+                        b0:
+                          return
+
+                        Cell.fail()V
+                        b0:
+                          throw <java.lang.Error>
+
+                        Cell.f()V
+                        b0:
+                          call Cell.quiet()V
+                          call Cell.fail()V @9
+                          return
+                        """).by(CheckCalls::run).gives("""
+                        Cell.quiet()V
+                        b0:
+                          return
+
+                        Cell.fail()V
+                        b0:
+                          throw <java.lang.Error>
+
+                        Cell.f()V
+                        b0:
+                          call Cell.quiet()V
+                          call Cell.fail()V @9
+                          catch b1 b3
+                        b1:
+                          jump b2
+                        b2:
+                          return
+                        b3:
+                          bail cold "throws where the profile saw no exception" @9
+                        """);
+    }
+
+    @Test
+    void aLoopTicksAndRecursionChecksTheStack() {
+        Rewrite.of("""
+                        Cell.f(I)V
+                        b0(v0: int):
+                          jump b1
+                        b1:
+                          call Cell.f(I)V 0
+                          branch v0 b1 b2
+                        b2:
+                          return
+                        """).by(InsertBudgets::run, Stage.LOWERED).gives("""
+                        Cell.f(I)V
+                        b0(v0: int):
+                          check_stack
+                          jump b1
+                        b1:
+                          tick
+                          call Cell.f(I)V 0
+                          branch v0 b1 b2
+                        b2:
+                          settle_ticks
+                          return
+                        """);
+    }
+
+    @Test
+    void bailOutsShareABlock() {
+        Rewrite.of("""
+                        Cell.f(I)V
+                        b0(v0: int):
+                          switch v0 [1, 2] b1 b2 b3
+                        b1:
+                          return
+                        b2:
+                          bail effect "writes" @3
+                        b3:
+                          bail cold "not in the profile"
+                        """).by(program -> ShareBails.run(program.root())).gives("""
+                        Cell.f(I)V
+                        b0(v0: int):
+                          switch v0 [1, 2] b1 b2 b2
+                        b1:
+                          return
+                        b2:
+                          bail cold "bails out"
+                        """);
     }
 
     @Test

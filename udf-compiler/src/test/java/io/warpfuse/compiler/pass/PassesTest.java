@@ -1,91 +1,89 @@
 package io.warpfuse.compiler.pass;
 
-import static io.warpfuse.compiler.Subject.count;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import io.warpfuse.compiler.Subject;
-import io.warpfuse.compiler.intrinsic.Substitutions;
-import io.warpfuse.compiler.ir.Assumptions;
-import io.warpfuse.compiler.ir.Exit;
-import io.warpfuse.compiler.ir.Graph;
-import io.warpfuse.compiler.ir.Op;
-import io.warpfuse.compiler.ir.Parameters;
 import io.warpfuse.compiler.ir.Program;
-import io.warpfuse.compiler.model.JvmClass;
-import java.util.Optional;
+import io.warpfuse.compiler.ir.Rewrite;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
-import scala.Option;
 
-/** Each pass alone on a method of {@link Samples}, and then what they achieve together. */
+/** Each pass as a text before and a text after. */
 class PassesTest {
-    static final class Cell {
-        long value;
-        Cell next;
-    }
-
-    @SuppressWarnings("unused")
-    static final class Samples {
-        static int constants(int x) {
-            int shift = 33;
-            int mask = 1 << shift;
-            return mask > 1 ? x & mask : -1;
-        }
-
-        static int repeats(int x, int y) {
-            if (x * y > 0) return x * y > 0 ? 1 : 2;
-            return 3;
-        }
-
-        static int classTests(Object value) {
-            if (value instanceof Long) return value instanceof Number ? 1 : value == null ? 2 : 3;
-            return 4;
-        }
-
-        static int straight(int x) {
-            do {
-                x++;
-                if (x > 5) break;
-            } while (false);
-            return x;
-        }
-    }
-
-    private static Graph after(String name, Pass... passes) {
-        Graph graph = Substitutions.graphOf(JvmClass.of(Samples.class).declaredMethods().stream()
-                        .filter(method -> method.name().equals(name))
-                        .findFirst()
-                        .orElseThrow())
-                .copy();
-        for (Pass pass : passes) pass.run(graph);
-        Parameters.removeRedundant(graph);
-        Parameters.removeUnused(graph);
-        return graph;
-    }
-
-    private static String body(Graph graph) {
-        return graph.toString().split("\n", 2)[1];
-    }
-
     @Nested
     class FoldConstantsTest {
         @Test
         void foldsByTheJvmsRulesAndTakesTheKnownBranch() {
-            assertThat(body(after("constants", new FoldConstants(new Assumptions()), new SimplifyFlow())))
-                    .isEqualTo("""
-                    b0(v0: int):
-                      v1 = iand v0 2
-                      return v1
-                    """);
+            Rewrite.of("""
+                            Cell.f(I)I
+                            b0(v0: int):
+                              v1 = ishl 1 33
+                              v2 = less 1 v1
+                              branch v2 b1 b2
+                            b1:
+                              v3 = iand v0 v1
+                              return v3
+                            b2:
+                              return -1
+                            """).by(PassesTest::fold).by(each(new SimplifyFlow())).gives("""
+                            Cell.f(I)I
+                            b0(v0: int):
+                              v1 = iand v0 2
+                              return v1
+                            """);
+        }
+
+        @Test
+        void turnsAMergeOfOneAndZeroIntoTheComparison() {
+            Rewrite.of("""
+                            Cell.f(I)I
+                            b0(v0: int):
+                              v1 = less v0 5
+                              branch v1 b1(1) b1(0)
+                            b1(v2: int):
+                              return v2
+                            """)
+                    .by(PassesTest::fold)
+                    .by(PassesTest::fold)
+                    .by(each(new SimplifyFlow()))
+                    .by(each(new RemoveUnused()))
+                    .gives("""
+                            Cell.f(I)I
+                            b0(v0: int):
+                              v1 = less v0 5
+                              return v1
+                            """);
+        }
+
+        @Test
+        void answersQuestionsAboutKnownObjects() {
+            Rewrite.of("""
+                            Cell.f(I)I
+                            b0(v0: int):
+                              v1 = new_array [J v0
+                              v2 = array_length v1
+                              v3 = instance_of Cell v1
+                              v4 = same <Cell> <Cell>#2
+                              v5 = same <Cell> <Cell>
+                              v6 = iadd v2 v3
+                              v7 = iadd v6 v4
+                              v8 = iadd v7 v5
+                              return v8
+                            """).by(PassesTest::fold).gives("""
+                            Cell.f(I)I
+                            b0(v0: int):
+                              v1 = new_array [J v0
+                              v2 = iadd v0 1
+                              return v2
+                            """);
         }
 
         @Test
         void leavesAUsersFieldsAsData() {
-            Cell cell = new Cell();
-            Subject subject = Subject.profiled(x -> cell.value + x, 1);
-            Program program = subject.optimized();
-            cell.value = 40;
-            subject.assertAnswers(program, 2);
+            Rewrite.of("""
+                            Cell.f()J
+                            b0:
+                              v0 = get_field Cell.value <Cell>
+                              return v0
+                            """).by(PassesTest::fold).changesNothing();
         }
     }
 
@@ -93,94 +91,166 @@ class PassesTest {
     class RemoveRepeatsTest {
         @Test
         void reusesAValueAndItsOutcome() {
-            Graph graph = after("repeats", new RemoveRepeats());
-            assertThat(body(graph))
-                    .containsOnlyOnce("imul")
-                    .containsOnlyOnce("branch")
-                    .contains("return 1");
+            Rewrite.of("""
+                            Cell.f(II)I
+                            b0(v0: int, v1: int):
+                              v2 = imul v0 v1
+                              v3 = less 0 v2
+                              branch v3 b1 b4
+                            b1:
+                              v4 = imul v0 v1
+                              v5 = less 0 v4
+                              branch v5 b2 b3
+                            b2:
+                              return 1
+                            b3:
+                              return 2
+                            b4:
+                              return 3
+                            """).by(each(new RemoveRepeats())).gives("""
+                            Cell.f(II)I
+                            b0(v0: int, v1: int):
+                              v2 = imul v0 v1
+                              v3 = less 0 v2
+                              branch v3 b1 b3
+                            b1:
+                              jump b2
+                            b2:
+                              return 1
+                            b3:
+                              return 3
+                            """);
         }
 
         @Test
         void drawsConclusionsFromAClassTest() {
-            Graph graph = after(
-                    "classTests",
-                    new RemoveRepeats(),
-                    new FoldConstants(new Assumptions()),
-                    new RemoveRepeats(),
-                    new FoldConstants(new Assumptions()));
-            assertThat(body(graph))
-                    .containsOnlyOnce("instance_of")
-                    .contains("return 1")
-                    .doesNotContain("same");
+            Rewrite.of("""
+                            Cell.f(Ljava/lang/Object;)I
+                            b0(v0: reference):
+                              v1 = instance_of java.lang.Long v0
+                              branch v1 b1 b4
+                            b1:
+                              v2 = instance_of java.lang.Number v0
+                              v3 = same v0 null
+                              branch v2 b2 b3
+                            b2:
+                              return 1
+                            b3:
+                              return v3
+                            b4:
+                              return 4
+                            """).by(each(new RemoveRepeats())).gives("""
+                            Cell.f(Ljava/lang/Object;)I
+                            b0(v0: reference):
+                              v1 = instance_of java.lang.Long v0
+                              branch v1 b1 b4
+                            b1:
+                              branch 1 b2 b3
+                            b2:
+                              return 1
+                            b3:
+                              return 0
+                            b4:
+                              return 4
+                            """);
+        }
+
+        @Test
+        void takesNothingFromABlockThatMayBeSkipped() {
+            Rewrite.of("""
+                            Cell.f(I)I
+                            b0(v0: int):
+                              branch v0 b1 b2(0)
+                            b1:
+                              v1 = imul v0 v0
+                              jump b2(v1)
+                            b2(v2: int):
+                              v3 = imul v0 v0
+                              v4 = iadd v2 v3
+                              return v4
+                            """).by(each(new RemoveRepeats())).changesNothing();
         }
     }
 
     @Nested
     class RemoveReloadsTest {
-        private static long reads(Program program) {
-            return program.graphs().stream()
-                    .flatMap(Graph::instructions)
-                    .filter(value ->
-                            value.op() == Op.GET_FIELD && value.field().name().equals("value"))
-                    .count();
-        }
-
-        private static Cell[] cells(long x) {
-            Cell first = new Cell();
-            return new Cell[] {first, x % 2 == 0 ? first : new Cell()};
-        }
-
-        private static void bump(Cell cell, long times) {
-            if (times == 0) return;
-            cell.value++;
-            bump(cell, times - 1);
+        @Test
+        void keepsALoadAcrossStoresToNewerObjectsAndOtherFields() {
+            Rewrite.of("""
+                            Cell.f(LCell;)J
+                            b0(v0: reference):
+                              v1 = get_field Cell.value v0
+                              v2 = new Cell
+                              put_field Cell.value v2 7L
+                              put_field Cell.next v0 v2
+                              v3 = get_field Cell.value v0
+                              v4 = get_field Cell.value v2
+                              v5 = ladd v3 v4
+                              return v5
+                            """).by(PassesTest::removeReloads).gives("""
+                            Cell.f(LCell;)J
+                            b0(v0: reference):
+                              v1 = get_field Cell.value v0
+                              v2 = new Cell
+                              put_field Cell.value v2 7L
+                              put_field Cell.next v0 v2
+                              v3 = ladd v1 7L
+                              return v3
+                            """);
         }
 
         @Test
-        void keepsALoadAcrossStoresToNewerObjects() {
-            Cell shared = new Cell();
-            Subject subject = Subject.profiled(
-                    x -> {
-                        long sum = shared.value;
-                        Cell[] made = new Cell[3];
-                        for (int i = 0; i < x; i++) {
-                            Cell cell = new Cell();
-                            cell.value = i;
-                            made[i] = cell;
-                            sum += shared.value + cell.value;
-                        }
-                        return sum + made.length;
-                    },
-                    3);
-            assertThat(reads(subject.optimized())).isOne();
-            subject.assertAnswers(subject.optimized(), 0, 3);
-        }
+        void loadsAgainAfterAStoreACallOrALoopThatMayChangeIt() {
+            Rewrite.of("""
+                            Cell.clear(LCell;)V
+                            b0(v0: reference):
+                              put_field Cell.value v0 0L
+                              return
 
+                            Cell.f(LCell;LCell;)J
+                            b0(v0: reference, v1: reference):
+                              v2 = get_field Cell.value v0
+                              put_field Cell.value v1 1L
+                              v3 = get_field Cell.value v0
+                              call Cell.clear(LCell;)V v1
+                              v4 = get_field Cell.value v0
+                              jump b1
+                            b1:
+                              v5 = get_field Cell.value v0
+                              put_field Cell.value v1 2L
+                              v6 = less v5 2L
+                              branch v6 b1 b2
+                            b2:
+                              return v5
+                            """).by(PassesTest::removeReloads).changesNothing();
+        }
+    }
+
+    @Nested
+    class RemoveUnusedTest {
         @Test
-        void loadsAgainAfterWhateverMayStoreThere() {
-            Subject subject = Subject.profiled(
-                    x -> {
-                        Cell[] cells = cells(x);
-                        Cell read = cells[0];
-                        Cell written = cells[1];
-                        long seen = read.value;
-                        written.value = 1;
-                        seen = seen * 10 + read.value;
-                        if (x > 1) written.value = 2;
-                        seen = seen * 10 + read.value;
-                        for (int i = 0; i < 2; i++) {
-                            seen = seen * 10 + read.value;
-                            written.value++;
-                        }
-                        seen = seen * 10 + read.value;
-                        bump(written, 2);
-                        return seen * 10 + read.value;
-                    },
-                    0,
-                    1,
-                    2,
-                    3);
-            subject.assertAnswers(subject.optimized(), 0, 1, 2, 3);
+        void removesACycleThatOnlyFeedsItselfAndKeepsEffects() {
+            Rewrite.of("""
+                            Cell.f(I)V
+                            b0(v0: int):
+                              jump b1(0)
+                            b1(v1: int):
+                              v2 = iadd v1 1
+                              v3 = new Cell
+                              set_null
+                              branch v0 b1(v2) b2
+                            b2:
+                              return
+                            """).by(each(new RemoveUnused())).gives("""
+                            Cell.f(I)V
+                            b0(v0: int):
+                              jump b1
+                            b1:
+                              set_null
+                              branch v0 b1 b2
+                            b2:
+                              return
+                            """);
         }
     }
 
@@ -188,52 +258,141 @@ class PassesTest {
     class SimplifyFlowTest {
         @Test
         void skipsEmptyBlocks() {
-            assertThat(after("straight", new SimplifyFlow()).blocks()).hasSize(2);
+            Rewrite.of("""
+                            Cell.f(I)I
+                            b0(v0: int):
+                              jump b1(v0)
+                            b1(v1: int):
+                              v2 = iadd v1 1
+                              v3 = less 5 v2
+                              branch v3 b2 b3
+                            b2:
+                              jump b4(v2)
+                            b3:
+                              jump b4(v2)
+                            b4(v4: int):
+                              return v4
+                            """).by(each(new SimplifyFlow())).gives("""
+                            Cell.f(I)I
+                            b0(v0: int):
+                              v1 = iadd v0 1
+                              v2 = less 5 v1
+                              branch v2 b1 b1
+                            b1:
+                              return v1
+                            """);
         }
 
         @Test
         void dropsWorkThatCanOnlyEndInABailOut() {
-            Subject subject = Subject.profiled(x -> x > 0 ? x : x * x * x + System.nanoTime(), 1);
-            assertThat(subject.specialized().toString()).contains("lmul");
-            assertThat(subject.optimized().toString()).doesNotContain("lmul").contains("bail");
+            Rewrite.of("""
+                            Cell.f(J)J
+                            b0(v0: long):
+                              v1 = less 0L v0
+                              branch v1 b1 b2
+                            b1:
+                              return v0
+                            b2:
+                              v2 = lmul v0 v0
+                              set_bits v2
+                              jump b3
+                            b3:
+                              bail cold "not in the profile"
+                            """).by(each(new SimplifyFlow())).gives("""
+                            Cell.f(J)J
+                            b0(v0: long):
+                              v1 = less 0L v0
+                              branch v1 b1 b2
+                            b1:
+                              return v0
+                            b2:
+                              bail cold "not in the profile"
+                            """);
         }
     }
 
     @Nested
     class InlineTest {
-        private static long checked(long x) {
-            if (x < 0) throw new IllegalArgumentException();
-            return x * 2;
-        }
+        @Test
+        void sendsACalleesThrowToTheCallersHandler() {
+            Rewrite.of("""
+                            Cell.check(J)J
+                            b0(v0: long):
+                              v1 = less v0 0L
+                              branch v1 b1 b2
+                            b1:
+                              v2 = new java.lang.Error
+                              throw v2
+                            b2:
+                              return v0
 
-        private static long factorial(long n) {
-            return n < 2 ? 1 : n * factorial(n - 1);
+                            Cell.f(J)J
+                            b0(v0: long):
+                              v1 = call Cell.check(J)J v0
+                              catch b1 b2
+                            b1:
+                              return v1
+                            b2:
+                              v2 = caught
+                              return 99L
+                            """)
+                    .by(PassesTest::inlineAll)
+                    .by(each(new SimplifyFlow()))
+                    .gives("""
+                            Cell.f(J)J
+                            b0(v0: long):
+                              v1 = less v0 0L
+                              branch v1 b1 b2
+                            b1:
+                              v2 = new java.lang.Error
+                              raise v2
+                              v3 = caught
+                              return 99L
+                            b2:
+                              return v0
+                            """);
         }
 
         @Test
-        void sendsACalleesThrowToTheCallersHandler() {
-            Subject subject = Subject.profiled(
-                    x -> {
-                        try {
-                            return checked(x);
-                        } catch (IllegalArgumentException e) {
-                            return 99;
-                        }
-                    },
-                    1,
-                    -1);
-            Program program = subject.specialized();
-            program.graphs().forEach(new Inline(program, (call, callee) -> true)::run);
-            assertThat(count(program, Op.CALL)).isZero();
-            subject.assertAnswers(program, 4, -4);
+        void bailsOutOfAThrowThatNothingCatches() {
+            Rewrite.of("""
+                            Cell.check(J)J
+                            b0(v0: long):
+                              v1 = less v0 0L
+                              branch v1 b1 b2
+                            b1:
+                              v2 = new java.lang.Error
+                              throw v2
+                            b2:
+                              return v0
+
+                            Cell.f(J)J
+                            b0(v0: long):
+                              v1 = call Cell.check(J)J v0 @12
+                              return v1
+                            """)
+                    .by(PassesTest::inlineAll)
+                    .by(each(new SimplifyFlow()))
+                    .gives("""
+                            Cell.f(J)J
+                            b0(v0: long):
+                              v1 = less v0 0L
+                              branch v1 b1 b2
+                            b1:
+                              bail cold "throws where the profile saw no exception" @12
+                            b2:
+                              return v0
+                            """);
         }
 
         @Test
         void leavesRecursionAsACall() {
-            Subject subject = Subject.profiled(InlineTest::factorial, 3);
-            Program program = subject.optimized();
-            assertThat(program.recursive()).hasSize(1);
-            subject.assertAnswers(program, 0, 1, 10);
+            Rewrite.of("""
+                            Cell.f(J)J
+                            b0(v0: long):
+                              v1 = call Cell.f(J)J v0
+                              return v1
+                            """).by(PassesTest::inlineAll).changesNothing();
         }
     }
 
@@ -241,104 +400,167 @@ class PassesTest {
     class RemoveDeadCatchesTest {
         @Test
         void keepsOnlyTheEdgesOfCallsThatCanThrow() {
-            Subject subject = Subject.profiled(
-                    x -> {
-                        try {
-                            return Long.signum(x) + Math.addExact(x, 1);
-                        } catch (ArithmeticException e) {
-                            return 0;
-                        }
-                    },
-                    1,
-                    Long.MAX_VALUE);
-            Program program = subject.specialized();
-            RemoveDeadCatches.run(program);
-            assertThat(program.graphs().stream()
-                            .flatMap(graph -> graph.blocks().stream())
-                            .filter(block -> block.exit().type() == Exit.Type.CATCH)
-                            .map(block -> block.instructions()
-                                    .get(block.instructions().size() - 1)
-                                    .method()
-                                    .name()))
-                    .containsExactly("addExact");
-            subject.assertAnswers(program, -2, Long.MAX_VALUE);
+            Rewrite.of("""
+                            Cell.same(J)J
+                            b0(v0: long):
+                              return v0
+
+                            Cell.check(J)J
+                            b0(v0: long):
+                              v1 = less v0 0L
+                              branch v1 b1 b2
+                            b1:
+                              v2 = new java.lang.Error
+                              throw v2
+                            b2:
+                              return v0
+
+                            Cell.f(J)J
+                            b0(v0: long):
+                              v1 = call Cell.same(J)J v0
+                              catch b1 b3
+                            b1:
+                              v2 = call Cell.check(J)J v1
+                              catch b2 b3
+                            b2:
+                              return v2
+                            b3:
+                              v3 = caught
+                              return 0L
+                            """).by(RemoveDeadCatches::run).gives("""
+                            Cell.same(J)J
+                            b0(v0: long):
+                              return v0
+
+                            Cell.check(J)J
+                            b0(v0: long):
+                              v1 = less v0 0L
+                              branch v1 b1 b2
+                            b1:
+                              v2 = new java.lang.Error
+                              throw v2
+                            b2:
+                              return v0
+
+                            Cell.f(J)J
+                            b0(v0: long):
+                              v1 = call Cell.same(J)J v0
+                              jump b1
+                            b1:
+                              v2 = call Cell.check(J)J v1
+                              catch b2 b3
+                            b2:
+                              return v2
+                            b3:
+                              v3 = caught
+                              return 0L
+                            """);
         }
     }
 
     @Nested
     class ScalarReplaceTest {
         @Test
-        void keepsFieldsInValuesAcrossBranchesAndLoops() {
-            Subject subject = Subject.profiled(
-                    x -> {
-                        Cell total = new Cell();
-                        for (int i = 0; i < x; i++) {
-                            Cell fresh = new Cell();
-                            if (i % 2 == 0) fresh.value = i;
-                            total.value += fresh.value + 1;
-                        }
-                        return total.value;
-                    },
-                    5);
-            Program program = subject.optimized();
-            assertThat(count(program, Op.NEW)).isZero();
-            subject.assertAnswers(program, 0, 1, 2, 9);
+        void keepsAFieldInAValueRoundALoop() {
+            Rewrite.of("""
+                            Cell.f(J)J
+                            b0(v0: long):
+                              v1 = new Cell
+                              jump b1
+                            b1:
+                              v2 = get_field Cell.value v1
+                              v3 = less v2 v0
+                              branch v3 b2 b3
+                            b2:
+                              v4 = ladd v2 3L
+                              put_field Cell.value v1 v4
+                              jump b1
+                            b3:
+                              return v2
+                            """).by(each(new ScalarReplace())).gives("""
+                            Cell.f(J)J
+                            b0(v0: long):
+                              jump b1(0L)
+                            b1(v1: long):
+                              v2 = less v1 v0
+                              branch v2 b2 b3
+                            b2:
+                              v3 = ladd v1 3L
+                              jump b1(v3)
+                            b3:
+                              return v1
+                            """);
         }
 
         @Test
-        void keepsObjectsThatAreLinkedAtRunTime() {
-            Subject subject = Subject.profiled(
-                    x -> {
-                        Cell head = null;
-                        for (int i = 0; i < x; i++) {
-                            Cell cell = new Cell();
-                            cell.next = head;
-                            cell.value = i;
-                            head = cell;
-                        }
-                        long digits = 0;
-                        for (; head != null; head = head.next) digits = digits * 10 + head.value;
-                        return digits;
-                    },
-                    3);
-            subject.assertAnswers(subject.optimized(), 0, 1, 6);
+        void keepsAnObjectThatIsStoredOrReturned() {
+            Rewrite.of("""
+                            Cell.f(LCell;)LCell;
+                            b0(v0: reference):
+                              v1 = new Cell
+                              put_field Cell.next v0 v1
+                              v2 = new Cell
+                              return v2
+                            """).by(each(new ScalarReplace())).changesNothing();
         }
     }
 
     @Nested
     class SplitMergesTest {
         @Test
-        void removesBoxesAndOptionsThatMergeWithNothing() {
-            Subject subject = Subject.profiled(
-                    x -> {
-                        Long boxed = x % 3 == 0 ? null : (Long) (x * 1000);
-                        long java = Optional.ofNullable(boxed)
-                                .map(v -> v + 1)
-                                .filter(v -> v > 1500)
-                                .orElse(-1L);
-                        Option<Long> scala = Option.apply(boxed);
-                        return java + (scala.isEmpty() ? 0 : scala.get());
-                    },
-                    0,
-                    1,
-                    2);
-            Program program = subject.lowered();
-            assertThat(count(program, Op.NEW)).as("%s", program).isZero();
-            subject.assertAnswers(program, 0, 1, 2, 3, 4);
+        void asksBeforeTheMergeAndMergesTheAnswers() {
+            Rewrite.of("""
+                            Cell.f(IJ)J
+                            b0(v0: int, v1: long):
+                              v2 = box long v1
+                              branch v0 b1(v2) b1(null)
+                            b1(v3: reference):
+                              v4 = get_field java.lang.Long.value v3
+                              return v4
+                            """).by(each(new SplitMerges())).gives("""
+                            Cell.f(IJ)J
+                            b0(v0: int, v1: long):
+                              v2 = box long v1
+                              branch v0 b1 b2
+                            b1:
+                              v3 = get_field java.lang.Long.value v2
+                              jump b3(v2, v3)
+                            b2:
+                              jump b3(null, 0L)
+                            b3(v4: reference, v5: long):
+                              return v5
+                            """);
         }
 
         @Test
-        void seesAStoreThatComesAfterTheMerge() {
-            Subject subject = Subject.profiled(
-                    x -> {
-                        Cell first = new Cell();
-                        Cell chosen = x > 0 ? first : new Cell();
-                        first.value = 5;
-                        return chosen.value;
-                    },
-                    0,
-                    1);
-            subject.assertAnswers(subject.optimized(), 0, 1);
+        void leavesAnObjectThatIsStoredIntoAfterTheMerge() {
+            Rewrite.of("""
+                            Cell.f(I)J
+                            b0(v0: int):
+                              v1 = new Cell
+                              v2 = new Cell
+                              branch v0 b1(v1) b1(v2)
+                            b1(v3: reference):
+                              put_field Cell.value v1 5L
+                              v4 = get_field Cell.value v3
+                              return v4
+                            """).by(each(new SplitMerges())).changesNothing();
         }
+    }
+
+    private static Consumer<Program> each(Pass pass) {
+        return program -> program.graphs().forEach(pass::run);
+    }
+
+    private static void fold(Program program) {
+        each(new FoldConstants(program.assumptions())).accept(program);
+    }
+
+    private static void removeReloads(Program program) {
+        each(new RemoveReloads(new Stores(program))).accept(program);
+    }
+
+    private static void inlineAll(Program program) {
+        each(new Inline(program, (call, callee) -> true)).accept(program);
     }
 }

@@ -47,7 +47,7 @@ class SpecializerTest {
         Subject subject = Subject.profiled(
                 x -> Pattern.compile("[0-" + x % 10 + "]").matcher("5").matches() ? 1 : 0, 3, 7);
         Program program = subject.specialized();
-        assertThat(program.toString()).doesNotContain("Pattern.compile ");
+        assertThat(program.toString()).doesNotContain("Pattern.compile(");
         subject.assertAnswers(program, 3, 7);
         assertThat(subject.statusIn(program, 8)).isEqualTo(RowStatus.COLD);
     }
