@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
     private static final List<String> LAYERS =
-            List.of("conf", "shim", "udf", "columnar", "executor", "exec", "plan", "explain");
+            List.of("library", "conf", "shim", "udf", "columnar", "executor", "exec", "plan", "explain");
 
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)

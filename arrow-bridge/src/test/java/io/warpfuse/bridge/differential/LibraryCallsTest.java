@@ -2,7 +2,6 @@ package io.warpfuse.bridge.differential;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.tngtech.archunit.core.importer.ClassFileImporter;
 import io.warpfuse.bridge.batch.ArgumentBatch;
 import io.warpfuse.bridge.device.Device;
 import io.warpfuse.bridge.device.DeviceOptions;
@@ -11,6 +10,8 @@ import io.warpfuse.compiler.abi.RowFunction;
 import io.warpfuse.compiler.interpret.Interpreter;
 import io.warpfuse.compiler.interpret.Profile;
 import io.warpfuse.compiler.intrinsic.Substitutions;
+import io.warpfuse.compiler.library.Knowledge;
+import io.warpfuse.compiler.library.Replaces;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -20,8 +21,6 @@ import org.junit.jupiter.api.Test;
 
 /** Every call in the interpreter, against the JVM, and whether the calls really reach what they are there for. */
 class LibraryCallsTest {
-    private static final String INTRINSICS = Substitutions.class.getPackageName();
-
     private final Set<String> reached = new ConcurrentSkipListSet<>();
     private final Set<String> unexpected = new ConcurrentSkipListSet<>();
 
@@ -65,12 +64,10 @@ class LibraryCallsTest {
 
     /** But for the marks on scratch and the test for a new array, which are meant to differ from the JVM's. */
     private static Stream<String> replacedMethods() {
-        return new ClassFileImporter()
-                .importPackages(INTRINSICS).stream()
-                        .flatMap(type -> type.getMethods().stream())
-                        .flatMap(method -> method.tryGetAnnotationOfType(INTRINSICS + ".Replaces").stream())
-                        .flatMap(replaces ->
-                                Arrays.stream((String[]) replaces.get("value").orElseThrow()))
-                        .filter(key -> !key.contains("KeepsScratch$Marks") && !key.contains("Bytes.isNew"));
+        return Knowledge.installed().code().stream()
+                .flatMap(type -> Arrays.stream(type.getDeclaredMethods()))
+                .flatMap(method -> Arrays.stream(method.getAnnotationsByType(Replaces.class)))
+                .flatMap(replaces -> Arrays.stream(replaces.value()))
+                .filter(key -> !key.contains("KeepsScratch$Marks") && !key.contains("Bytes.isNew"));
     }
 }

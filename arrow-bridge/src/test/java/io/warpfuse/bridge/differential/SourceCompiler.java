@@ -28,7 +28,6 @@ public enum SourceCompiler {
     private static final List<String> LIBRARIES = List.of(
             RowFunction.class.getName(),
             "scala.Option",
-            "org.apache.hadoop.io.Text",
             "com.fasterxml.jackson.core.JsonFactory",
             "com.fasterxml.jackson.databind.ObjectMapper");
 

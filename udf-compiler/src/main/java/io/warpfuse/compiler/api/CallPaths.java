@@ -12,9 +12,6 @@ import java.util.Optional;
 
 /** Finds the methods behind the frames of an outcome, which has only their names. */
 final class CallPaths {
-    /** What stands between a row function and the user's code. */
-    private static final List<String> WRAPPERS = List.of("org/apache/spark/", "io/warpfuse/spark/exec/");
-
     private final Map<String, List<JvmMethod>> overloads = new HashMap<>();
 
     JvmMethod note(JvmMethod method) {
@@ -45,9 +42,6 @@ final class CallPaths {
     }
 
     private static boolean mayBeUsers(JvmClass type) {
-        return !type.isLambda()
-                && !type.isPlatform()
-                && !type.isOwn()
-                && WRAPPERS.stream().noneMatch(type.name()::startsWith);
+        return !type.isLambda() && !type.isPlatform() && type.role() == null;
     }
 }

@@ -1,5 +1,6 @@
 package io.warpfuse.compiler.api;
 
+import io.warpfuse.compiler.library.PackageRole;
 import io.warpfuse.compiler.model.JvmClass;
 import io.warpfuse.compiler.model.JvmField;
 import io.warpfuse.compiler.model.Storage;
@@ -44,8 +45,7 @@ record CodeShape(List<JvmClass> classes) {
     }
 
     private static boolean isCode(JvmClass type) {
-        return type.isLambda()
-                || !(type.isArray() || type.isPlatform() || type.name().startsWith("org/apache/spark/"));
+        return type.isLambda() || !(type.isArray() || type.isPlatform() || type.role() == PackageRole.ENGINE);
     }
 
     private static List<JvmField> fieldsOf(Object object) {

@@ -43,7 +43,7 @@ final class TracedObject {
     /** The object to read these places from. */
     Object read(int from, int to) {
         for (int index = written.nextClearBit(from); index < to; index = written.nextClearBit(index + 1)) {
-            if (!type.isArray() && ScratchMap.isTally(field(index))) continue;
+            if (!type.isArray() && field(index).isTally()) continue;
             if (scratch.get(index)) throw Stop.effect("reads what an earlier row left in " + describe(index));
             readFirst.set(index);
         }

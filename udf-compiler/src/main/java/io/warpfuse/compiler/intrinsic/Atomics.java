@@ -20,7 +20,7 @@ import org.objectweb.asm.tree.MethodInsnNode;
  * The JDK's uses of a constant {@code VarHandle}, or of {@code Unsafe} with a constant offset, as plain accesses. A
  * row is one thread, so none needs to be atomic.
  */
-final class Atomics {
+final class Atomics implements CallPlugin {
     private static final String ORDERS = "(Int|Long|Reference)?(Volatile|Acquire|Release|Opaque|Plain)?";
     private static final Pattern GET = Pattern.compile("get" + ORDERS);
     private static final Pattern SET = Pattern.compile("(set|put)" + ORDERS);
@@ -28,9 +28,12 @@ final class Atomics {
     private static final Pattern ADD = Pattern.compile("getAndAdd" + ORDERS);
     private static final Pattern COMPARE = Pattern.compile("(weakC|c)ompareAndSet" + ORDERS);
 
-    private Atomics() {}
+    @Override
+    public Optional<Value> expand(Call call, Builder builder) {
+        return expand(call.instruction(), call.arguments(), builder);
+    }
 
-    static Optional<Value> expand(MethodInsnNode call, List<Value> arguments, Builder builder) {
+    private static Optional<Value> expand(MethodInsnNode call, List<Value> arguments, Builder builder) {
         if (!builder.codeOwner().name().matches("(java|sun|jdk)/.*")) return Optional.empty();
         if (call.owner.equals("java/lang/invoke/VarHandle") && arguments.size() >= 2) {
             return constantOf(arguments.get(0))

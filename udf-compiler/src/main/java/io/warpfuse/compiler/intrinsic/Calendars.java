@@ -1,9 +1,12 @@
 package io.warpfuse.compiler.intrinsic;
 
-import static io.warpfuse.compiler.intrinsic.Original.Use.GET;
-import static io.warpfuse.compiler.intrinsic.Original.Use.PUT;
-import static io.warpfuse.compiler.intrinsic.Original.Use.REMEMBER;
+import static io.warpfuse.compiler.library.Original.Use.GET;
+import static io.warpfuse.compiler.library.Original.Use.PUT;
+import static io.warpfuse.compiler.library.Original.Use.REMEMBER;
 
+import io.warpfuse.compiler.library.Guards;
+import io.warpfuse.compiler.library.Original;
+import io.warpfuse.compiler.library.Replaces;
 import java.text.DateFormat;
 import java.text.SimpleDateFormat;
 import java.util.Calendar;

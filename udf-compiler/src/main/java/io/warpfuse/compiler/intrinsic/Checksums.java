@@ -1,5 +1,7 @@
 package io.warpfuse.compiler.intrinsic;
 
+import io.warpfuse.compiler.library.Replaces;
+
 /** The checksums that the JDK takes from zlib. Their callers have checked the ranges. */
 final class Checksums {
     private static final int CRC_POLYNOMIAL = 0xEDB88320;

@@ -1,5 +1,6 @@
 package io.warpfuse.compiler.intrinsic;
 
+import io.warpfuse.compiler.library.Replaces;
 import java.time.LocalDate;
 import java.time.Year;
 import java.time.format.DateTimeFormatter;

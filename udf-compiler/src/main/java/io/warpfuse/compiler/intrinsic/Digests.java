@@ -1,11 +1,13 @@
 package io.warpfuse.compiler.intrinsic;
 
-import static io.warpfuse.compiler.intrinsic.Original.Use.CREATE;
-import static io.warpfuse.compiler.intrinsic.Original.Use.GET;
-import static io.warpfuse.compiler.intrinsic.Original.Use.REMEMBER;
+import static io.warpfuse.compiler.library.Original.Use.CREATE;
+import static io.warpfuse.compiler.library.Original.Use.GET;
+import static io.warpfuse.compiler.library.Original.Use.REMEMBER;
 
 import io.warpfuse.compiler.bytecode.Builder;
 import io.warpfuse.compiler.ir.Value;
+import io.warpfuse.compiler.library.Original;
+import io.warpfuse.compiler.library.Replaces;
 import io.warpfuse.compiler.model.JvmClass;
 import java.security.MessageDigest;
 import java.security.Provider;
@@ -15,11 +17,9 @@ import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 
 /** Providers make digests and HMACs by reflection, so a row copies one that the JVM made. */
-final class Digests {
+final class Digests implements CallPlugin {
     private static final String DIGEST =
             "java/security/MessageDigest.getInstance(Ljava/lang/String;)Ljava/security/MessageDigest;";
-
-    private Digests() {}
 
     @Original(use = REMEMBER, member = DIGEST)
     private static native MessageDigest sampleDigest(String algorithm);
@@ -70,9 +70,10 @@ final class Digests {
     }
 
     /** A copy would refuse a key in other words than the original, so only calls that cannot fail stay in a kernel. */
-    static void guard(String key, List<Value> arguments, Builder builder) {
-        if (!key.startsWith("javax/crypto/Mac.init(")) return;
-        Value secret = arguments.size() == 2 ? arguments.get(1) : Value.object(null);
+    @Override
+    public void guard(Call call, Builder builder) {
+        if (!call.key().startsWith("javax/crypto/Mac.init(")) return;
+        Value secret = call.arguments().size() == 2 ? call.arguments().get(1) : Value.object(null);
         builder.invoke(
                 JvmClass.of(Digests.class).method("requirePlain", "(Ljava/lang/Object;)V"), false, List.of(secret));
     }

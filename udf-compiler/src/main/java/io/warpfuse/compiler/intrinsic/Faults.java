@@ -1,6 +1,10 @@
 package io.warpfuse.compiler.intrinsic;
 
-import static io.warpfuse.compiler.intrinsic.Original.Use.GET;
+import static io.warpfuse.compiler.library.Original.Use.GET;
+
+import io.warpfuse.compiler.library.Guards;
+import io.warpfuse.compiler.library.Original;
+import io.warpfuse.compiler.library.Replaces;
 
 /**
  * Exceptions in a kernel. They have no stack trace, and those that the JVM raises have no message, since HotSpot's

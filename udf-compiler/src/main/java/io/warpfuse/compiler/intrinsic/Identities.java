@@ -1,21 +1,19 @@
 package io.warpfuse.compiler.intrinsic;
 
-import static io.warpfuse.compiler.intrinsic.Original.Use.GET;
+import static io.warpfuse.compiler.library.Original.Use.GET;
 
-import io.warpfuse.compiler.abi.RowStatus;
 import io.warpfuse.compiler.bytecode.Builder;
 import io.warpfuse.compiler.ir.Arithmetic;
 import io.warpfuse.compiler.ir.Op;
 import io.warpfuse.compiler.ir.Value;
+import io.warpfuse.compiler.library.Knowledge;
+import io.warpfuse.compiler.library.Original;
 import io.warpfuse.compiler.model.JvmClass;
 import io.warpfuse.compiler.model.Kind;
 import io.warpfuse.compiler.model.UnsupportedCodeException;
 import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.time.zone.ZoneOffsetTransition;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,25 +26,9 @@ import org.jspecify.annotations.Nullable;
 final class Identities {
     private static final String INHERITED_EQUALS = "java/lang/Object.equals(Ljava/lang/Object;)Z";
     private static final JvmClass BYTES = JvmClass.of(byte[].class);
-    private static final List<JvmClass> COPIED = Stream.concat(
-                    Stream.of(
-                            BYTES,
-                            JvmClass.of(BigDecimal.class),
-                            JvmClass.of(BigInteger.class),
-                            JvmClass.of(ZoneOffsetTransition.class)),
-                    ifPresent("scala/math/BigDecimal"))
+    private static final List<JvmClass> COPIED = Knowledge.installed().copiedClasses().stream()
+            .flatMap(Identities::ifPresent)
             .toList();
-
-    /** These show strings that all copies of a remembered result share, and the JVM's results would not. */
-    private static final Set<String> SHOW_SAMPLES = Set.of(
-            "java/util/regex/Pattern.namedGroups",
-            "java/util/regex/Matcher.namedGroups",
-            "java/util/regex/MatchResult.namedGroups",
-            "java/security/MessageDigest.getAlgorithm",
-            "java/text/DecimalFormat.getPositivePrefix",
-            "java/text/DecimalFormat.getPositiveSuffix",
-            "java/text/DecimalFormat.getNegativePrefix",
-            "java/text/DecimalFormat.getNegativeSuffix");
 
     private Identities() {}
 
@@ -55,14 +37,6 @@ final class Identities {
             return Stream.of(JvmClass.of(Identities.class).resolve(name));
         } catch (UnsupportedCodeException absent) {
             return Stream.empty();
-        }
-    }
-
-    static void guardCall(String owner, String name, Builder builder) {
-        if (SHOW_SAMPLES.contains(owner + "." + name)
-                && isUsers(builder.codeOwner().host())) {
-            builder.bailIf(
-                    Value.constant(true), RowStatus.EFFECT, "calls " + name + ", whose strings only the JVM has");
         }
     }
 
@@ -81,7 +55,7 @@ final class Identities {
                 List.of(known, known == first ? second : first));
     }
 
-    private static boolean isUsers(JvmClass type) {
+    static boolean isUsers(JvmClass type) {
         return !type.isPlatform() && !type.isOwn();
     }
 

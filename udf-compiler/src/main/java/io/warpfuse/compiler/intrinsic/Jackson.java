@@ -1,16 +1,18 @@
 package io.warpfuse.compiler.intrinsic;
 
-import static io.warpfuse.compiler.intrinsic.Original.Use.CREATE;
-import static io.warpfuse.compiler.intrinsic.Original.Use.GET;
-import static io.warpfuse.compiler.intrinsic.Original.Use.REMEMBER;
+import static io.warpfuse.compiler.library.Original.Use.CREATE;
+import static io.warpfuse.compiler.library.Original.Use.GET;
+import static io.warpfuse.compiler.library.Original.Use.REMEMBER;
 
 import io.warpfuse.compiler.abi.RowStatus;
 import io.warpfuse.compiler.bytecode.Builder;
 import io.warpfuse.compiler.ir.Value;
+import io.warpfuse.compiler.library.Original;
+import io.warpfuse.compiler.library.Replaces;
 import org.jspecify.annotations.Nullable;
 
 /** Jackson's methods that write to its pools and caches, done without them. */
-final class Jackson {
+final class Jackson implements CallPlugin {
     private static final String ROOT = "com/fasterxml/jackson/";
     private static final String RECYCLER = ROOT + "core/util/BufferRecycler";
     private static final String CACHES = ROOT + "databind/util/";
@@ -19,8 +21,6 @@ final class Jackson {
     private static final String GENERIC_TYPE =
             TYPES + "TypeFactory._fromParamType(L" + TYPES + "ClassStack;Ljava/lang/reflect/ParameterizedType;L" + TYPES
                     + "TypeBindings;)L" + ROOT + "databind/JavaType;";
-
-    private Jackson() {}
 
     @Original(use = CREATE, member = RECYCLER + ".<init>()V")
     private static native Object newRecycler();
@@ -36,7 +36,9 @@ final class Jackson {
     static void noteUse(Object cache, Object entry) {}
 
     /** In a user's own cache of that class, the order could show. */
-    static void guard(String key, Builder builder) {
+    @Override
+    public void guard(Call call, Builder builder) {
+        String key = call.key();
         boolean readsCache = key.startsWith(CACHES + "LRUMap.get(") || key.startsWith(CACHES + "LookupCache.get(");
         if (readsCache && !builder.method().owner().name().startsWith(ROOT)) {
             builder.bailIf(Value.constant(true), RowStatus.EFFECT, "writes the order of use to an LRUMap");

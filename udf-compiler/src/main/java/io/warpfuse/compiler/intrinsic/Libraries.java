@@ -1,8 +1,10 @@
 package io.warpfuse.compiler.intrinsic;
 
-import static io.warpfuse.compiler.intrinsic.Original.Use.GET;
-import static io.warpfuse.compiler.intrinsic.Original.Use.REMEMBER;
+import static io.warpfuse.compiler.library.Original.Use.GET;
+import static io.warpfuse.compiler.library.Original.Use.REMEMBER;
 
+import io.warpfuse.compiler.library.Original;
+import io.warpfuse.compiler.library.Replaces;
 import java.text.DateFormatSymbols;
 import java.text.DecimalFormatSymbols;
 import java.text.NumberFormat;

@@ -4,11 +4,11 @@ import io.warpfuse.compiler.ir.Op;
 import io.warpfuse.compiler.model.Storage;
 
 /** The IR's operations, for replacements to call. The caller checks for null and for bounds. */
-final class Machine {
+public final class Machine {
     private Machine() {}
 
     /** Leaves the row to the JVM if the condition holds. The reason must be a literal. */
-    static native void bailIf(boolean condition, String reason);
+    public static native void bailIf(boolean condition, String reason);
 
     @Performs(Op.GET_CLASS)
     static native Class<?> classOf(Object object);

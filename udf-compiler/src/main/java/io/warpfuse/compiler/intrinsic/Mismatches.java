@@ -1,5 +1,7 @@
 package io.warpfuse.compiler.intrinsic;
 
+import io.warpfuse.compiler.library.Replaces;
+
 /** Where two arrays first differ, which the JDK finds a word at a time with {@code Unsafe}. Ranges have been checked. */
 final class Mismatches {
     private static final String SUPPORT = "jdk/internal/util/ArraysSupport.";

@@ -1,8 +1,10 @@
 package io.warpfuse.compiler.intrinsic;
 
-import static io.warpfuse.compiler.intrinsic.Original.Use.GET;
-import static io.warpfuse.compiler.intrinsic.Original.Use.REMEMBER;
+import static io.warpfuse.compiler.library.Original.Use.GET;
+import static io.warpfuse.compiler.library.Original.Use.REMEMBER;
 
+import io.warpfuse.compiler.library.Original;
+import io.warpfuse.compiler.library.Replaces;
 import java.lang.ref.Reference;
 import java.security.PrivilegedAction;
 import org.jspecify.annotations.Nullable;
@@ -77,8 +79,4 @@ final class Natives {
         "jdk/internal/misc/Unsafe.fullFence()V"
     })
     static void fence(Object unsafe) {}
-
-    @Replaces(
-            inSomeVersions = {"scala/runtime/Statics.releaseFence()V", "scala/collection/immutable/VM.releaseFence()V"})
-    static void fence() {}
 }

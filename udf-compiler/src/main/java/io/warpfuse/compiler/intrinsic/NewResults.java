@@ -1,20 +1,19 @@
 package io.warpfuse.compiler.intrinsic;
 
-import static io.warpfuse.compiler.intrinsic.Original.Use.CALL;
-import static io.warpfuse.compiler.intrinsic.Original.Use.CREATE;
-import static io.warpfuse.compiler.intrinsic.Original.Use.GET;
-import static io.warpfuse.compiler.intrinsic.Original.Use.PUT;
+import static io.warpfuse.compiler.library.Original.Use.CALL;
+import static io.warpfuse.compiler.library.Original.Use.CREATE;
+import static io.warpfuse.compiler.library.Original.Use.GET;
+import static io.warpfuse.compiler.library.Original.Use.PUT;
 
+import io.warpfuse.compiler.abi.RowStatus;
 import io.warpfuse.compiler.bytecode.Builder;
 import io.warpfuse.compiler.ir.Value;
-import io.warpfuse.compiler.model.JvmClass;
-import io.warpfuse.compiler.model.JvmMethod;
+import io.warpfuse.compiler.library.Original;
+import io.warpfuse.compiler.library.Renews;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.zone.ZoneRules;
-import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /**
@@ -22,7 +21,7 @@ import java.util.Set;
  * copy of the parts that code can see, holding its own argument where the JVM's would.
  */
 @SuppressWarnings("ReferenceEquality")
-final class NewResults {
+final class NewResults implements CallPlugin {
     private static final String REGION = "java/time/ZoneRegion.";
     private static final int QUARTER_HOUR = 15 * 60;
     private static final int LONGEST_PREFIX = "UTC".length();
@@ -31,41 +30,44 @@ final class NewResults {
     @SuppressWarnings("IdentityBinaryExpression") // Each call may make its own.
     private static final boolean OFFSETS_KEEP_RULES = ZoneOffset.UTC.getRules() == ZoneOffset.UTC.getRules();
 
-    /** By the class of the remembered method, the one here that is given its answer and its first argument. */
-    private static final Map<String, String> COPIERS = Map.of(
-            "java/util/regex/Pattern", "pattern",
-            "java/time/format/DateTimeFormatter", "formatter",
-            "java/time/ZoneId", "zone");
+    /** These show strings that all copies of a remembered result share, and the JVM's results would not. */
+    private static final Set<String> SHOW_SAMPLES = Set.of(
+            "java/util/regex/Pattern.namedGroups",
+            "java/util/regex/Matcher.namedGroups",
+            "java/util/regex/MatchResult.namedGroups",
+            "java/security/MessageDigest.getAlgorithm",
+            "java/text/DecimalFormat.getPositivePrefix",
+            "java/text/DecimalFormat.getPositiveSuffix",
+            "java/text/DecimalFormat.getNegativePrefix",
+            "java/text/DecimalFormat.getNegativeSuffix");
 
-    /** Their methods use a pattern once, and show it to no one. */
-    private static final Set<String> DISCREET_CALLERS = Set.of("java/lang/String", "java/util/regex/Pattern");
-
-    private NewResults() {}
-
-    static boolean comeFrom(JvmMethod remembered) {
-        return COPIERS.containsKey(remembered.owner().name());
-    }
-
-    /** What the caller gets in place of the answer. */
-    static Value renew(JvmMethod remembered, Value answer, List<Value> arguments, Builder builder) {
-        String copier = COPIERS.get(remembered.owner().name());
-        if (copier == null || DISCREET_CALLERS.contains(builder.codeOwner().name())) return answer;
-        return builder.invoke(
-                JvmClass.of(NewResults.class)
-                        .method(copier, "(Ljava/lang/Object;Ljava/lang/String;)Ljava/lang/Object;"),
-                false,
-                List.of(answer, arguments.get(0)));
+    @Override
+    public void guard(Call call, Builder builder) {
+        String name = call.instruction().name;
+        if (SHOW_SAMPLES.contains(call.instruction().owner + "." + name)
+                && Identities.isUsers(builder.codeOwner().host())) {
+            builder.bailIf(
+                    Value.constant(true), RowStatus.EFFECT, "calls " + name + ", whose strings only the JVM has");
+        }
     }
 
     @Original(use = PUT, member = "java/util/regex/Pattern.pattern")
     private static native void setText(Object pattern, String text);
 
+    @Renews(
+            value = {
+                "java/util/regex/Pattern.compile(Ljava/lang/String;)Ljava/util/regex/Pattern;",
+                "java/util/regex/Pattern.compile(Ljava/lang/String;I)Ljava/util/regex/Pattern;"
+            },
+            except = {"java/lang/String", "java/util/regex/Pattern"})
     static Object pattern(Object sample, String text) {
         Object copy = Machine.copyOf(sample);
         setText(copy, text);
         return copy;
     }
 
+    @Renews(
+            "java/time/format/DateTimeFormatter.ofPattern(Ljava/lang/String;Ljava/util/Locale;)Ljava/time/format/DateTimeFormatter;")
     static Object formatter(Object sample, String text) {
         return Machine.copyOf(sample);
     }
@@ -85,6 +87,7 @@ final class NewResults {
     @Original(use = CALL, member = "java/time/ZoneId.of(Ljava/lang/String;Z)Ljava/time/ZoneId;")
     private static native ZoneId parseZone(String id, boolean mustExist);
 
+    @Renews("java/time/ZoneId.of(Ljava/lang/String;)Ljava/time/ZoneId;")
     static Object zone(Object sample, String id) {
         if (sample instanceof ZoneOffset offset) {
             return offset.getTotalSeconds() % QUARTER_HOUR == 0

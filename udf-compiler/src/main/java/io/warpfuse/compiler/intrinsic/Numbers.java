@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** The methods of {@code Math} and of the boxes that are single operations. The rest come from their bytecode. */
-final class Numbers {
+final class Numbers implements CallPlugin {
     private static final Map<String, Arithmetic> OPERATIONS = operations();
     private static final Map<String, Boxing> FACTORIES = new HashMap<>();
 
@@ -34,9 +34,10 @@ final class Numbers {
         for (Boxing boxing : Boxing.values()) FACTORIES.put(boxing.factoryKey(), boxing);
     }
 
-    private Numbers() {}
-
-    static Optional<Value> expand(String methodKey, List<Value> arguments, Builder builder) {
+    @Override
+    public Optional<Value> expand(Call call, Builder builder) {
+        String methodKey = call.key();
+        List<Value> arguments = call.arguments();
         Boxing boxing = FACTORIES.get(methodKey);
         if (boxing != null) return Optional.of(builder.add(Op.BOX, Kind.REFERENCE, boxing, arguments));
         Optional<MathFunction> function = MathFunction.of(methodKey);

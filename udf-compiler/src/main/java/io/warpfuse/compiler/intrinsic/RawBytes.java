@@ -1,5 +1,6 @@
 package io.warpfuse.compiler.intrinsic;
 
+import io.warpfuse.compiler.library.Replaces;
 import sun.misc.Unsafe;
 
 /** Byte arrays read and written as wider values, as buffers, digests and hash functions do. */

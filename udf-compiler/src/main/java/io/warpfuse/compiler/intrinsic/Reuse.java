@@ -1,11 +1,13 @@
 package io.warpfuse.compiler.intrinsic;
 
-import static io.warpfuse.compiler.intrinsic.Original.Use.GET;
-import static io.warpfuse.compiler.intrinsic.Original.Use.PUT;
+import static io.warpfuse.compiler.library.Original.Use.GET;
+import static io.warpfuse.compiler.library.Original.Use.PUT;
 
 import io.warpfuse.compiler.bytecode.Builder;
 import io.warpfuse.compiler.ir.Op;
 import io.warpfuse.compiler.ir.Value;
+import io.warpfuse.compiler.library.Original;
+import io.warpfuse.compiler.library.Replaces;
 import io.warpfuse.compiler.model.JvmClass;
 import io.warpfuse.compiler.model.JvmField;
 import io.warpfuse.compiler.model.Kind;
@@ -15,11 +17,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Scratch. The JDK reads a container's size to empty it; these do the same without, so that it can be reused. */
-final class Reuse {
+final class Reuse implements CallPlugin {
     private static final Set<String> SET_LENGTH =
             Set.of("java/lang/StringBuilder.setLength(I)V", "java/lang/StringBuffer.setLength(I)V");
-
-    private Reuse() {}
 
     @Performs(Op.OPEN_SCRATCH)
     private static native int openScratch();
@@ -82,7 +82,10 @@ final class Reuse {
     }
 
     /** {@code setLength(0)}. Other lengths need the original, so it is the call that is replaced. */
-    static Optional<Value> expand(String key, List<Value> arguments, Builder builder) {
+    @Override
+    public Optional<Value> expand(Call call, Builder builder) {
+        String key = call.key();
+        List<Value> arguments = call.arguments();
         if (!SET_LENGTH.contains(key) || !arguments.get(1).isSameAs(Value.constant(0))) return Optional.empty();
         Value text = builder.checkNotNull(arguments.get(0));
         JvmClass type = builder.codeOwner().resolve(key.substring(0, key.indexOf('.')));

@@ -9,15 +9,14 @@ import java.util.Map;
  * Scala shares its small big numbers, and makes each on first use, which a row may not do. Having the JVM make them
  * all beforehand shows nowhere, and keeps {@code eq} as it is.
  */
-final class SmallNumberCaches {
+final class SmallNumberCaches implements CallPlugin {
     /** The methods that fill a cache, and the largest magnitude in it. */
     private static final Map<String, Integer> FILLERS = Map.of(
             "scala/math/BigInt$.getCached(I)Lscala/math/BigInt;", 1024,
             "scala/math/BigDecimal$.apply(ILjava/math/MathContext;)Lscala/math/BigDecimal;", 512);
 
-    private SmallNumberCaches() {}
-
-    static void fillFor(JvmMethod method) {
+    @Override
+    public void prepare(JvmMethod method) {
         int largest = FILLERS.getOrDefault(method.key(), -1);
         if (largest < 0) return;
         JvmClass companion = method.owner();

@@ -9,10 +9,16 @@ import io.warpfuse.compiler.bytecode.Translator;
 import io.warpfuse.compiler.ir.Graph;
 import io.warpfuse.compiler.ir.Op;
 import io.warpfuse.compiler.ir.Value;
+import io.warpfuse.compiler.library.Guards;
+import io.warpfuse.compiler.library.Knowledge;
+import io.warpfuse.compiler.library.Original;
+import io.warpfuse.compiler.library.Renews;
+import io.warpfuse.compiler.library.Replaces;
 import io.warpfuse.compiler.model.JvmClass;
 import io.warpfuse.compiler.model.JvmField;
 import io.warpfuse.compiler.model.JvmMethod;
 import io.warpfuse.compiler.model.Kind;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,42 +29,38 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.MethodInsnNode;
 
-/** Applies this package's annotated Java code, and its few operations, as methods are translated. */
+/** Applies the code that libraries have registered as methods are translated. */
 public final class Substitutions implements Intrinsics {
-    static final List<Class<?>> CLASSES = List.of(
-            Machine.class,
-            KernelRow.class,
-            Natives.class,
-            Faults.class,
-            Texts.class,
-            RawBytes.class,
-            Mismatches.class,
-            Checksums.class,
-            Libraries.class,
-            Digests.class,
-            Jackson.class,
-            Reuse.class,
-            WallOffsets.class,
-            HadoopTexts.class,
-            Dates.class,
-            Calendars.class,
-            NewResults.class,
-            Identities.class);
-
     private static final Substitutions INSTANCE = new Substitutions();
 
     private record Guard(JvmMethod check, List<String> except) {}
+
+    private record Renewal(JvmMethod copier, List<String> except) {}
 
     private final Map<String, JvmMethod> replacements = new HashMap<>();
     private final Map<String, Guard> guards = new HashMap<>();
     private final Map<String, Original> originals = new HashMap<>();
     private final Map<String, Performs> operations = new HashMap<>();
+    private final Map<String, Renewal> renewals = new HashMap<>();
+    private final List<CallPlugin> plugins = new ArrayList<>();
 
     private Substitutions() {
-        for (Class<?> type : CLASSES) {
+        for (Class<?> type : Knowledge.installed().code()) {
+            if (CallPlugin.class.isAssignableFrom(type)) plugins.add(create(type.asSubclass(CallPlugin.class)));
             for (Method declared : type.getDeclaredMethods()) {
+                if (declared.getAnnotations().length == 0) continue;
                 register(declared, JvmClass.of(type).method(declared.getName(), Type.getMethodDescriptor(declared)));
             }
+        }
+    }
+
+    private static CallPlugin create(Class<? extends CallPlugin> type) {
+        try {
+            Constructor<? extends CallPlugin> constructor = type.getDeclaredConstructor();
+            constructor.setAccessible(true);
+            return constructor.newInstance();
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("cannot make a " + type.getName(), e);
         }
     }
 
@@ -76,6 +78,11 @@ public final class Substitutions implements Intrinsics {
         return INSTANCE.replacements.getOrDefault(method.key(), method);
     }
 
+    /** Whether a row gets a copy of what this remembered call answered. */
+    static boolean renews(JvmMethod method) {
+        return INSTANCE.renewals.containsKey(method.key());
+    }
+
     private void register(Method declared, JvmMethod method) {
         for (Replaces replaces : declared.getAnnotationsByType(Replaces.class)) {
             for (String key : replaces.value()) replacements.put(key, method);
@@ -83,6 +90,9 @@ public final class Substitutions implements Intrinsics {
         }
         for (Guards guard : declared.getAnnotationsByType(Guards.class)) {
             for (String key : guard.value()) guards.put(key, new Guard(method, List.of(guard.except())));
+        }
+        for (Renews renews : declared.getAnnotationsByType(Renews.class)) {
+            for (String key : renews.value()) renewals.put(key, new Renewal(method, List.of(renews.except())));
         }
         for (Original original : declared.getAnnotationsByType(Original.class)) originals.put(method.key(), original);
         for (Performs performs : declared.getAnnotationsByType(Performs.class)) operations.put(method.key(), performs);
@@ -104,7 +114,7 @@ public final class Substitutions implements Intrinsics {
     public JvmMethod bodyOf(JvmMethod method) {
         // A replacement stands only for the code that it was written for.
         method.requireLoaded();
-        SmallNumberCaches.fillFor(method);
+        for (CallPlugin plugin : plugins) plugin.prepare(method);
         return codeOf(method);
     }
 
@@ -153,19 +163,28 @@ public final class Substitutions implements Intrinsics {
                     String.valueOf(arguments.get(1).subject()));
             return Optional.of(Value.zero(Kind.VOID));
         }
-        if (RememberedCalls.includes(call.owner, call.name, call.desc)) {
+        if (RememberedCalls.includes(key)) {
             JvmMethod target = builder.codeOwner().resolve(call.owner).method(call.name, call.desc);
-            target.requireLoaded();
-            Value answer = builder.call(Op.CALL_REMEMBERED, target, arguments);
-            return Optional.of(NewResults.renew(target, answer, arguments, builder));
+            return Optional.of(remember(target, arguments, builder));
         }
-        Digests.guard(key, arguments, builder);
-        Jackson.guard(key, builder);
-        Identities.guardCall(call.owner, call.name, builder);
-        return Numbers.expand(key, arguments, builder)
-                .or(() -> Reuse.expand(key, arguments, builder))
-                .or(() -> WallOffsets.expand(key, arguments, builder))
-                .or(() -> Atomics.expand(call, arguments, builder));
+        return askPlugins(new CallPlugin.Call(key, call, arguments), builder);
+    }
+
+    private Value remember(JvmMethod target, List<Value> arguments, Builder builder) {
+        target.requireLoaded();
+        Value answer = builder.call(Op.CALL_REMEMBERED, target, arguments);
+        Renewal renewal = renewals.get(target.key());
+        if (renewal == null || renewal.except().contains(builder.codeOwner().name())) return answer;
+        return builder.invoke(renewal.copier(), false, List.of(answer, arguments.get(0)));
+    }
+
+    private Optional<Value> askPlugins(CallPlugin.Call call, Builder builder) {
+        for (CallPlugin plugin : plugins) plugin.guard(call, builder);
+        for (CallPlugin plugin : plugins) {
+            Optional<Value> result = plugin.expand(call, builder);
+            if (result.isPresent()) return result;
+        }
+        return Optional.empty();
     }
 
     /** The member's class is looked up from the replaced method's, which may have another loader than ours. */

@@ -1,9 +1,11 @@
 package io.warpfuse.compiler.intrinsic;
 
-import static io.warpfuse.compiler.intrinsic.Original.Use.CALL;
-import static io.warpfuse.compiler.intrinsic.Original.Use.CREATE;
-import static io.warpfuse.compiler.intrinsic.Original.Use.GET;
+import static io.warpfuse.compiler.library.Original.Use.CALL;
+import static io.warpfuse.compiler.library.Original.Use.CREATE;
+import static io.warpfuse.compiler.library.Original.Use.GET;
 
+import io.warpfuse.compiler.library.Original;
+import io.warpfuse.compiler.library.Replaces;
 import org.jspecify.annotations.Nullable;
 
 /** The insides of strings, and the scratch buffers with which the JDK prints numbers. */

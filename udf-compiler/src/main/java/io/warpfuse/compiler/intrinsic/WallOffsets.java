@@ -1,27 +1,28 @@
 package io.warpfuse.compiler.intrinsic;
 
-import static io.warpfuse.compiler.intrinsic.Original.Use.CALL;
-import static io.warpfuse.compiler.intrinsic.Original.Use.GET;
+import static io.warpfuse.compiler.library.Original.Use.CALL;
+import static io.warpfuse.compiler.library.Original.Use.GET;
 
 import io.warpfuse.compiler.bytecode.Builder;
 import io.warpfuse.compiler.ir.Value;
+import io.warpfuse.compiler.library.Original;
 import io.warpfuse.compiler.model.JvmClass;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Scala code that makes a {@code java.sql.Date} reaches the JDK's closed {@code ZoneInfo} through a method handle. */
-final class WallOffsets {
+final class WallOffsets implements CallPlugin {
     private static final String INVOKE =
             "java/lang/invoke/MethodHandle.invoke(Ljava/util/TimeZone;JLscala/runtime/Null$;)Ljava/lang/Object;";
 
-    private WallOffsets() {}
-
-    static Optional<Value> expand(String key, List<Value> arguments, Builder builder) {
-        if (!key.equals(INVOKE)) return Optional.empty();
+    @Override
+    public Optional<Value> expand(Call call, Builder builder) {
+        if (!call.key().equals(INVOKE)) return Optional.empty();
         String descriptor = "(Ljava/lang/Object;Ljava/lang/Object;J)Ljava/lang/Object;";
         return Optional.of(builder.invoke(
-                JvmClass.of(WallOffsets.class).method("invoke", descriptor), false, arguments.subList(0, 3)));
+                JvmClass.of(WallOffsets.class).method("invoke", descriptor),
+                false,
+                call.arguments().subList(0, 3)));
     }
 
     @Original(use = GET, member = "java/lang/invoke/DirectMethodHandle.member")

@@ -150,7 +150,7 @@ final class ImageWriter {
             if (type.isSubtypeOf(tested)) bytes.setBit(record + Layout.CLASS_TESTS, bit);
         });
         List<Member> members = layout.fieldsOf(type).stream()
-                .map(field -> new Member(field, layout.offsetOf(field), Witness.holdsFrozenArray(field)))
+                .map(field -> new Member(field, layout.offsetOf(field), field.holdsFrozenArray()))
                 .toList();
         Described described = new Described(record, members);
         classes.put(type, described);

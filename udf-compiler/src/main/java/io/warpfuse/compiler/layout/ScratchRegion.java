@@ -54,7 +54,7 @@ final class ScratchRegion {
                 return;
             }
             for (JvmField field : layout.fieldsOf(type)) {
-                int masks = ScratchMap.isTally(field) ? 1 : MASKS;
+                int masks = field.isTally() ? 1 : MASKS;
                 if (indexes.get(field.slot()))
                     mask(image, start + layout.offsetOf(field), field.storage().bytes(), size, masks);
             }

@@ -1,5 +1,7 @@
 package io.warpfuse.compiler.model;
 
+import io.warpfuse.compiler.library.Knowledge;
+import io.warpfuse.compiler.library.PackageRole;
 import java.lang.reflect.Modifier;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -27,10 +29,8 @@ public final class JvmClass {
         }
     };
 
-    private static final List<String> OWN_PACKAGES =
-            List.of("io/warpfuse/compiler/intrinsic/", "io/warpfuse/generated/", "io/warpfuse/spark/udf/runtime/");
-
     private final String name;
+    private final @Nullable PackageRole role;
     private final @Nullable JvmClass superclass;
     private final List<JvmClass> interfaces;
     private final Set<JvmClass> supertypes = new LinkedHashSet<>();
@@ -64,6 +64,7 @@ public final class JvmClass {
     private JvmClass(
             String name, @Nullable Class<?> superclass, List<JvmClass> interfaces, @Nullable JvmClass lambdaHost) {
         this.name = name;
+        this.role = Knowledge.installed().roleOfClass(name);
         this.superclass = superclass == null ? null : of(superclass);
         this.interfaces = interfaces;
         this.lambdaHost = lambdaHost;
@@ -160,16 +161,21 @@ public final class JvmClass {
         return of(requireLive().arrayType());
     }
 
-    /** Whether this is the JDK's or Scala's, whose initializers and final fields hold no surprises. */
+    /** What a library has registered its package as, if anything. */
+    public @Nullable PackageRole role() {
+        return role;
+    }
+
+    /** Whether this is the JDK's or a language's own, whose initializers and final fields hold no surprises. */
     public boolean isPlatform() {
         if (lambdaHost != null) return lambdaHost.isPlatform();
         ClassLoader loader = requireLive().getClassLoader();
-        return loader == null || loader == ClassLoader.getPlatformClassLoader() || name.startsWith("scala/");
+        return loader == null || loader == ClassLoader.getPlatformClassLoader() || role == PackageRole.PLATFORM;
     }
 
     /** Whether this is code that Warpfuse itself runs in kernels. */
     public boolean isOwn() {
-        return OWN_PACKAGES.stream().anyMatch(name::startsWith);
+        return role == PackageRole.OWN;
     }
 
     /** Whether a first use would run no code, since there is none or it has run. */

@@ -1,9 +1,9 @@
 package io.warpfuse.compiler.model;
 
+import io.warpfuse.compiler.library.FieldRole;
+import io.warpfuse.compiler.library.Knowledge;
 import java.lang.invoke.MethodHandle;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -11,32 +11,8 @@ import org.objectweb.asm.tree.FieldNode;
 
 /** A declared field, with the means to read its live value. There is one instance for each. */
 public final class JvmField {
-    private static final Set<String> CACHES = Set.of(
-            "java/lang/String.hash",
-            "java/lang/String.hashIsZero",
-            "java/lang/Enum.hash",
-            "java/lang/ref/SoftReference.timestamp",
-            "java/math/BigDecimal.precision",
-            "java/math/BigDecimal.stringCache",
-            "java/math/BigInteger.bitCountPlusOne",
-            "java/math/BigInteger.bitLengthPlusOne",
-            "java/math/BigInteger.lowestSetBitPlusTwo",
-            "java/math/BigInteger.firstNonzeroIntNumPlusTwo",
-            "java/math/BigInteger.magBitLengthPlusOne",
-            "java/math/BigInteger.numberOfTrailingZeroIntsPlusTwo",
-            "java/time/ZoneOffset.rules",
-            "java/util/Locale.hashCodeValue",
-            "sun/util/locale/BaseLocale.hash",
-            "scala/math/BigInt._bigInteger");
-
-    /** The methods that fill the caches which hold an object. */
-    private static final Map<String, String> FILLERS = Map.of(
-            "java/math/BigDecimal.stringCache", "toString",
-            "java/time/ZoneOffset.rules", "getRules",
-            "scala/math/BigInt._bigInteger", "bigInteger");
-
     private final JvmClass owner;
-    private final boolean cache;
+    private final @Nullable FieldRole role;
     private final FieldNode node;
     private final Storage storage;
     private volatile int slot = -1;
@@ -47,7 +23,7 @@ public final class JvmField {
     JvmField(JvmClass owner, FieldNode node) {
         this.owner = owner;
         this.node = node;
-        this.cache = CACHES.contains(owner.name() + "." + node.name);
+        this.role = Knowledge.installed().fields().get(owner.name() + "." + node.name);
         this.storage = Storage.of(Type.getType(node.desc));
     }
 
@@ -75,12 +51,19 @@ public final class JvmField {
         return (node.access & Opcodes.ACC_FINAL) != 0;
     }
 
-    /**
-     * Whether this only remembers what can be computed again, in code that is written to lose the race to store it.
-     * Dropping such a store changes no result.
-     */
+    /** Whether dropping a store to it changes no result: see {@link FieldRole#CACHE}. */
     public boolean isCache() {
-        return cache;
+        return role == FieldRole.CACHE;
+    }
+
+    /** Whether it is a {@link FieldRole#TALLY}. */
+    public boolean isTally() {
+        return role == FieldRole.TALLY;
+    }
+
+    /** Whether it is a {@link FieldRole#FROZEN_ARRAY}. */
+    public boolean holdsFrozenArray() {
+        return role == FieldRole.FROZEN_ARRAY && node.desc.charAt(0) == '[';
     }
 
     /** Its place among {@link JvmClass#instanceFields}, in its own class and in every subclass. */
@@ -105,7 +88,7 @@ public final class JvmField {
     public @Nullable Object readReference(@Nullable Object holder) {
         if (holder == null) return readStatic();
         Object reference = JvmAccess.UNSAFE.getObject(holder, liveOffset());
-        return reference == null && cache ? fill(holder) : reference;
+        return reference == null && isCache() ? fill(holder) : reference;
     }
 
     /** A kernel cannot store the object, and so would make a new one where the JVM gives the same again. */
@@ -114,8 +97,8 @@ public final class JvmField {
         if (holder.getClass() != owner.requireLive()) return null;
         MethodHandle method = filler;
         if (method == null) {
-            method = JvmAccess.handle(
-                    owner.requireLive(), Objects.requireNonNull(FILLERS.get(key())), "()" + node.desc, false);
+            String name = Objects.requireNonNull(Knowledge.installed().fillers().get(key()));
+            method = JvmAccess.handle(owner.requireLive(), name, "()" + node.desc, false);
             filler = method;
         }
         return JvmAccess.invoke(method, holder);

@@ -1,7 +1,6 @@
 package io.warpfuse.compiler.snapshot;
 
 import io.warpfuse.compiler.model.JvmClass;
-import io.warpfuse.compiler.model.JvmField;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -23,12 +22,6 @@ public final class ScratchMap {
 
     private static final int MOST_ARRAY_BYTES = 16 << 10;
 
-    private static final Set<String> TALLIES = Set.of(
-            "java/util/AbstractList.modCount",
-            "java/util/HashMap.modCount",
-            "java/util/TreeMap.modCount",
-            "java/util/regex/Matcher.modCount");
-
     private static final ClassValue<ScratchMap> KNOWN = new ClassValue<>() {
         @Override
         protected ScratchMap computeValue(Class<?> type) {
@@ -48,14 +41,6 @@ public final class ScratchMap {
 
     public static ScratchMap of(Object function) {
         return KNOWN.get(function.getClass());
-    }
-
-    /**
-     * Whether the field only counts changes, to be compared with an earlier count. A row may start it from any value,
-     * so it can be scratch though it is read first.
-     */
-    public static boolean isTally(JvmField field) {
-        return TALLIES.contains(field.key());
     }
 
     public static boolean isTooLarge(Object live) {

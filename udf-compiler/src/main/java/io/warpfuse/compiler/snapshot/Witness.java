@@ -14,9 +14,6 @@ import org.jspecify.annotations.Nullable;
  * one thread, and then only asked.
  */
 public final class Witness {
-    /** Arrays that their owner never changes or hands out. */
-    private static final List<String> FROZEN_ARRAYS = List.of("java/lang/String.value", "java/math/BigInteger.mag");
-
     /** Comparing this many array elements costs about what one field does. */
     private static final int ELEMENTS_PER_FIELD = 32;
 
@@ -56,10 +53,6 @@ public final class Witness {
     public Witness(CopyBudget.Account account) {
         this.account = account;
         account.heldBy(this);
-    }
-
-    public static boolean holdsFrozenArray(JvmField field) {
-        return field.owner().isPlatform() && field.descriptor().charAt(0) == '[' && FROZEN_ARRAYS.contains(field.key());
     }
 
     /** For a static field the holder is null. */

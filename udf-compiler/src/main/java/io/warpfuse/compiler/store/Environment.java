@@ -1,5 +1,8 @@
 package io.warpfuse.compiler.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.warpfuse.compiler.library.Knowledge;
 import io.warpfuse.compiler.model.JvmClass;
 import java.io.IOException;
 import java.io.InputStream;
@@ -8,18 +11,20 @@ import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.CodeSource;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
 
-/** Names the JDK and this build of Warpfuse, so that their classes need not be compared one by one. */
+/** Names the JDK, this build of Warpfuse and what it knows of libraries, so that their classes need not be compared one by one. */
 final class Environment {
     private static final List<String> PROPERTIES = List.of("java.vm.vendor", "java.runtime.version", "os.arch");
 
     /** Empty where they cannot be told from others. */
-    static final Optional<String> IDENTITY = identify();
+    static final Optional<String> IDENTITY = identify(Knowledge.installed());
 
     private Environment() {}
 
@@ -29,16 +34,26 @@ final class Environment {
         return live.getModule().isNamed() && (loader == null || loader == ClassLoader.getPlatformClassLoader());
     }
 
-    private static Optional<String> identify() {
-        CodeSource source = Environment.class.getProtectionDomain().getCodeSource();
-        if (source == null || source.getLocation() == null || isJdkPatched()) return Optional.empty();
+    static Optional<String> identify(Knowledge knowledge) {
+        if (isJdkPatched()) return Optional.empty();
         try {
+            // In the all-in-one jar, these are one file.
+            Set<Path> code = new LinkedHashSet<>(List.of(placeOf(Environment.class, "io.warpfuse.compiler")));
+            for (Class<?> source : knowledge.sources()) code.add(placeOf(source, source.getPackageName()));
             return Optional.of(PROPERTIES.stream().map(System::getProperty).toList() + " "
                     + Files.size(Path.of(System.getProperty("java.home"), "lib", "modules")) + " "
-                    + checksumOf(Path.of(source.getLocation().toURI())));
+                    + checksumOf(knowledge.describe(), code));
         } catch (IOException | URISyntaxException | RuntimeException e) {
             return Optional.empty();
         }
+    }
+
+    /** The jar of a class, or one package's part of its folder. */
+    private static Path placeOf(Class<?> type, String packageName) throws IOException, URISyntaxException {
+        CodeSource source = type.getProtectionDomain().getCodeSource();
+        if (source == null || source.getLocation() == null) throw new IOException(type + " comes from no file");
+        Path location = Path.of(source.getLocation().toURI());
+        return Files.isDirectory(location) ? location.resolve(packageName.replace('.', '/')) : location.toRealPath();
     }
 
     private static boolean isJdkPatched() {
@@ -46,22 +61,31 @@ final class Environment {
                 .anyMatch(option -> option.startsWith("--patch-module") || option.startsWith("--upgrade-module-path"));
     }
 
-    /** Of a jar, or of the compiler's part of a folder. Two CRCs, since a cold JVM is slow at SHA-256. */
-    private static String checksumOf(Path location) throws IOException {
+    /** Two CRCs, since a cold JVM is slow at SHA-256. */
+    private static String checksumOf(String text, Set<Path> places) throws IOException {
         CRC32 first = new CRC32();
         CRC32C second = new CRC32C();
+        first.update(text.getBytes(UTF_8));
+        second.update(text.getBytes(UTF_8));
         byte[] buffer = new byte[1 << 16];
-        Path root = Files.isDirectory(location) ? location.resolve("io/warpfuse/compiler") : location.toRealPath();
-        try (Stream<Path> files = Files.walk(root)) {
-            for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
-                try (InputStream bytes = Files.newInputStream(file)) {
-                    for (int count = bytes.read(buffer); count >= 0; count = bytes.read(buffer)) {
-                        first.update(buffer, 0, count);
-                        second.update(buffer, 0, count);
-                    }
+        for (Path file : filesIn(places)) {
+            try (InputStream bytes = Files.newInputStream(file)) {
+                for (int count = bytes.read(buffer); count >= 0; count = bytes.read(buffer)) {
+                    first.update(buffer, 0, count);
+                    second.update(buffer, 0, count);
                 }
             }
         }
         return first.getValue() + " " + second.getValue();
+    }
+
+    private static Set<Path> filesIn(Set<Path> places) throws IOException {
+        Set<Path> all = new LinkedHashSet<>();
+        for (Path place : places) {
+            try (Stream<Path> files = Files.walk(place)) {
+                all.addAll(files.filter(Files::isRegularFile).sorted().toList());
+            }
+        }
+        return all;
     }
 }

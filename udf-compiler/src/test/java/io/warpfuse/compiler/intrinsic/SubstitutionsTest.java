@@ -2,7 +2,15 @@ package io.warpfuse.compiler.intrinsic;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
 import io.warpfuse.compiler.ir.Exit;
+import io.warpfuse.compiler.library.Guards;
+import io.warpfuse.compiler.library.Knowledge;
+import io.warpfuse.compiler.library.Renews;
+import io.warpfuse.compiler.library.Replaces;
 import io.warpfuse.compiler.model.JvmClass;
 import io.warpfuse.compiler.model.JvmMethod;
 import io.warpfuse.compiler.model.Kind;
@@ -13,12 +21,14 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.objectweb.asm.Type;
 
 /** A misspelt name would silently replace or guard nothing. */
 class SubstitutionsTest {
     private static final JvmClass HERE = JvmClass.of(SubstitutionsTest.class);
+    private static final Knowledge KNOWLEDGE = Knowledge.installed();
 
     @TestFactory
     Stream<DynamicTest> everyReplacedMethodExistsWithTheSameKinds() {
@@ -49,6 +59,34 @@ class SubstitutionsTest {
                 }));
     }
 
+    @Test
+    void everyRememberedCallExists() {
+        assertThat(KNOWLEDGE.rememberedCalls().keySet()).isNotEmpty().allMatch(SubstitutionsTest::exists);
+    }
+
+    @Test
+    void onlyRememberedCallsAreRenewed() {
+        assertThat(annotated(Renews.class)
+                        .flatMap(method ->
+                                Arrays.stream(method.getAnnotation(Renews.class).value())))
+                .isNotEmpty()
+                .isSubsetOf(KNOWLEDGE.rememberedCalls().keySet());
+    }
+
+    @Test
+    void everyClassWithAReplacementOrAPluginIsRegistered() {
+        JavaClasses classes = new ClassFileImporter()
+                .withImportOption(new ImportOption.DoNotIncludeTests())
+                .importPackagesOf(Substitutions.class);
+        assertThat(classes.stream()
+                        .filter(type -> (type.isAssignableTo(CallPlugin.class) && !type.isInterface())
+                                || type.getMethods().stream()
+                                        .anyMatch(method -> method.isAnnotatedWith(Replaces.class)))
+                        .<Class<?>>map(JavaClass::reflect))
+                .isNotEmpty()
+                .isSubsetOf(KNOWLEDGE.code());
+    }
+
     private static JvmMethod find(String key) {
         String[] parts = key.split("\\.|(?=\\()", 3);
         return HERE.resolve(parts[0]).method(parts[1], parts[2]);
@@ -77,7 +115,7 @@ class SubstitutionsTest {
     }
 
     private static Stream<Method> annotated(Class<? extends Annotation> annotation) {
-        return Substitutions.CLASSES.stream()
+        return KNOWLEDGE.code().stream()
                 .flatMap(type -> Arrays.stream(type.getDeclaredMethods()))
                 .filter(method -> method.isAnnotationPresent(annotation));
     }

@@ -1,7 +1,10 @@
-package io.warpfuse.compiler.intrinsic;
+package io.warpfuse.spark.library;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.warpfuse.compiler.intrinsic.Machine;
+import io.warpfuse.compiler.library.Original;
+import io.warpfuse.compiler.library.Replaces;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
@@ -10,8 +13,12 @@ final class HadoopTexts {
     private static final String TEXT = "org/apache/hadoop/io/Text.";
     private static final float BYTES_FOR_A_CHARACTER = 1.1f;
     private static final char REPLACEMENT = 0xFFFD;
+    private static final byte LATIN1 = 0;
 
     private HadoopTexts() {}
+
+    @Original(use = Original.Use.GET, member = "java/lang/String.coder")
+    private static native byte coderOf(String text);
 
     /** {@code Text.getBytes} shows the buffer, so it has the capacity that the JDK's encoder gives it. */
     @Replaces(TEXT + "encode(Ljava/lang/String;)Ljava/nio/ByteBuffer;")
@@ -32,8 +39,7 @@ final class HadoopTexts {
     static String decode(byte[] bytes, int start, int length) {
         Machine.bailIf((start | length) < 0 || length > bytes.length - start, "reads outside an array");
         String text = new String(bytes, start, length, UTF_8);
-        Machine.bailIf(
-                Texts.coderOf(text) != Texts.LATIN1 && text.indexOf(REPLACEMENT) >= 0, "decodes bad UTF-8 in a Text");
+        Machine.bailIf(coderOf(text) != LATIN1 && text.indexOf(REPLACEMENT) >= 0, "decodes bad UTF-8 in a Text");
         return text;
     }
 

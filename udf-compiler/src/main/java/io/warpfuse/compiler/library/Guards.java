@@ -1,4 +1,4 @@
-package io.warpfuse.compiler.intrinsic;
+package io.warpfuse.compiler.library;
 
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
@@ -11,7 +11,7 @@ import java.lang.annotation.Target;
  */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)
-@interface Guards {
+public @interface Guards {
     /** Each as {@code java/util/Calendar.time}. */
     String[] value();
 

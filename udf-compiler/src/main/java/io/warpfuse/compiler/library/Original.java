@@ -1,4 +1,4 @@
-package io.warpfuse.compiler.intrinsic;
+package io.warpfuse.compiler.library;
 
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
@@ -8,7 +8,7 @@ import java.lang.annotation.Target;
 /** Marks a native method that stands for a member of another class, however private. */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)
-@interface Original {
+public @interface Original {
     enum Use {
         GET,
         PUT,

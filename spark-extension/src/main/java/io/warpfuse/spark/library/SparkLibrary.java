@@ -1,0 +1,16 @@
+package io.warpfuse.spark.library;
+
+import io.warpfuse.compiler.library.Library;
+import io.warpfuse.compiler.library.PackageRole;
+import io.warpfuse.compiler.library.Registry;
+
+/** Which code around a UDF is Spark's or the extension's, and so not the user's. */
+public final class SparkLibrary implements Library {
+    @Override
+    public void register(Registry registry) {
+        // By name, since the command line may run without Spark's classes.
+        registry.packages(PackageRole.ENGINE, "org/apache/spark/");
+        registry.packages(PackageRole.WRAPPER, "io/warpfuse/spark/exec/");
+        registry.packages(PackageRole.OWN, "io/warpfuse/generated/", "io/warpfuse/spark/udf/runtime/");
+    }
+}
