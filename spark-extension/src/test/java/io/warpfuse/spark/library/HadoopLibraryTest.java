@@ -96,9 +96,11 @@ class HadoopLibraryTest {
     private static void assertAgrees(Hashed function, Interpreter interpreter) {
         int finished = 0;
         for (int index = 0; index < ROWS; index++) {
+            // First, since only the JVM may initialize Hadoop's classes.
+            long expected = function.answer(index);
             long[] result = new long[1];
             if (!interpreter.run(function, row(index, result), BUDGET).status().finished()) continue;
-            assertThat(result[0]).as("%s", function.inputs.get(index)).isEqualTo(function.answer(index));
+            assertThat(result[0]).as("%s", function.inputs.get(index)).isEqualTo(expected);
             finished++;
         }
         assertThat(finished)
