@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CancellationException;
 import java.util.function.LongBinaryOperator;
+import java.util.function.LongPredicate;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -413,6 +414,24 @@ abstract class KernelContract {
     void unevenRecursion() {
         try (Task task = numbers((a, b) -> branch(a) + descend(b * b * b))) {
             task.evaluate(upTo(16), upTo(20)).assertAgrees(0.1);
+        }
+    }
+
+    /** Asked for one bit of a sum that grows with the square of a loop's turns, nvJitLink divides by zero. */
+    @Test
+    void aLoopThatEndsOnTheParityOfAQuadraticSum() {
+        List<LongPredicate> parities =
+                List.of(sum -> ((int) sum & 1) == 0, sum -> sum % 2 == 0, sum -> (int) sum * Integer.MIN_VALUE == 0);
+
+        for (LongPredicate even : parities) {
+            try (Task task = numbers((a, b) -> {
+                long sum = -1;
+                for (long step = 0; step >= 0 && !even.test(sum); step--) sum += step;
+                return a + sum;
+            })) {
+
+                task.evaluate(upTo(4), upTo(4)).assertAgrees(1);
+            }
         }
     }
 

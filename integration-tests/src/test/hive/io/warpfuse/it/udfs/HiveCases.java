@@ -52,7 +52,7 @@ public final class HiveCases implements Case.Suite {
                         "f(id % 50, if(id % 50 = 0, raise_error('no'), id))"),
                 kernel("of itself", SimpleHiveUdfs.Previous.class, "f(id, f(id + 1, s))"),
                 kernel("of a Java UDF", SimpleHiveUdfs.Shout.class, "f(quote(s))"),
-                kernel("in a Java UDF", SimpleHiveUdfs.Previous.class, "quote(f(id, s))"),
+                same("in a Java UDF", SimpleHiveUdfs.Previous.class, "quote(f(id, s))"),
                 kernel("backslash in generated code", SimpleHiveUdfs.Shout.class, "f(string(s like string(n)))"),
                 kernel("reverse", UDFReverse.class, "f(s)"),
                 kernel("md5", UDFMd5.class, "f(s)"),

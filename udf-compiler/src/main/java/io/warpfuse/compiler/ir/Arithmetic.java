@@ -44,6 +44,10 @@ public enum Arithmetic {
     LAND(LONG, (a, b) -> a & b),
     LOR(LONG, (a, b) -> a | b),
     LXOR(LONG, (a, b) -> a ^ b),
+
+    // The same value, of which a device's compiler knows nothing.
+    IOPAQUE(INT, (a, b) -> a),
+    LOPAQUE(LONG, (a, b) -> a),
     FADD(FLOAT, onFloats((a, b) -> a + b)),
     FSUB(FLOAT, onFloats((a, b) -> a - b)),
     FMUL(FLOAT, onFloats((a, b) -> a * b)),

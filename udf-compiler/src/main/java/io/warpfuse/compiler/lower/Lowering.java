@@ -22,5 +22,7 @@ public final class Lowering {
         assert Verifier.verify(program, Stage.LOWERED, "InsertBudgets");
         program.graphs().forEach(ShareBails::run);
         assert Verifier.verify(program, Stage.LOWERED, "ShareBails");
+        program.graphs().forEach(HideRunningSums::run);
+        assert Verifier.verify(program, Stage.LOWERED, "HideRunningSums");
     }
 }

@@ -16,6 +16,7 @@
   WF_INLINE T wf_##p##and(T a, T b) { return a & b; }                            \
   WF_INLINE T wf_##p##or(T a, T b) { return a | b; }                             \
   WF_INLINE T wf_##p##xor(T a, T b) { return a ^ b; }                            \
+  WF_INLINE T wf_##p##opaque(T a) { return wf_opaque(a); }                       \
   WF_INLINE float wf_##p##2f(T a) { return (float)a; }                           \
   WF_INLINE double wf_##p##2d(T a) { return (double)a; }                         \
   WF_INLINE i32 wf_equal(T a, T b) { return a == b; }                            \

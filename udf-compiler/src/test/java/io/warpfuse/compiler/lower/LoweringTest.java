@@ -47,6 +47,34 @@ class LoweringTest {
     }
 
     @Test
+    void aSumOfVariablesIsHiddenWhereALoopCarriesIt() {
+        Rewrite.of("""
+                Cell.f(I)I
+                b0(v0: int):
+                  jump b1(-1, 0)
+                b1(v1: int, v2: int):
+                  v3 = iadd v1 v2
+                  v4 = iadd v2 -1
+                  v5 = isub v0 v4
+                  branch v5 b1(v3, v4) b2
+                b2:
+                  return v4
+                """).by(program -> HideRunningSums.run(program.root())).gives("""
+                Cell.f(I)I
+                b0(v0: int):
+                  jump b1(-1, 0)
+                b1(v1: int, v2: int):
+                  v3 = iadd v1 v2
+                  v4 = iopaque v3
+                  v5 = iadd v2 -1
+                  v6 = isub v0 v5
+                  branch v6 b1(v4, v5) b2
+                b2:
+                  return v5
+                """);
+    }
+
+    @Test
     void anUnreadStoreGoesOnlyIfItsObjectIsNew() {
         Rewrite.of("""
                         Cell.f(LCell;)V
