@@ -7,6 +7,8 @@ import io.warpfuse.spark.columnar.BatchColumns;
 import io.warpfuse.spark.columnar.ResultValues;
 import io.warpfuse.spark.columnar.Statuses;
 import io.warpfuse.spark.columnar.ValueKind;
+import io.warpfuse.spark.shim.Trees;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.apache.spark.TaskKilledException;
@@ -24,6 +26,10 @@ final class CallState {
     private final TaskScope task;
     private final ValueKind kind;
     private final CallState[] innerCalls;
+
+    /** When this call runs on the JVM so do these, since it can tell their own objects from a kernel's copies. */
+    private final CallState[] innerDecimalCalls;
+
     private final CallTier tier;
     private final CallAccount account;
     private final boolean amongUnknownCode;
@@ -58,6 +64,7 @@ final class CallState {
 
     private long innerRevisionsUsed;
     private int lastCountedRow = -1;
+    private int withheldRow = -1;
 
     CallState(
             NodeSpec node,
@@ -71,6 +78,9 @@ final class CallState {
         this.kind = ValueKind.of(spec.resultType()).orElseThrow();
         this.innerCalls =
                 InnerResult.callsIn(spec).stream().map(earlierCalls::get).toArray(CallState[]::new);
+        this.innerDecimalCalls = Arrays.stream(innerCalls)
+                .filter(inner -> Trees.holdsDecimals(inner.spec.resultType()))
+                .toArray(CallState[]::new);
         this.tier = new CallTier(node, index, earlierCalls, shared, device);
         this.account = tier.account();
         this.amongUnknownCode = node.precautions().amongUnknownCode();
@@ -104,6 +114,7 @@ final class CallState {
         releaseLent = null;
         lent = false;
         lastCountedRow = -1;
+        withheldRow = -1;
         batchNumber = number;
         chosen = false;
         input = null;
@@ -179,10 +190,16 @@ final class CallState {
 
     /** The status that Spark's expression acts on. The row counts in the metrics. */
     byte take(int row) {
-        byte status = results == null || !task.isOwnThread() ? Statuses.SKIPPED : checkedStatus(row);
+        byte status =
+                results == null || row == withheldRow || !task.isOwnThread() ? Statuses.SKIPPED : checkedStatus(row);
         if (Statuses.finished(status)) {
             countKernelRow(row);
-        } else if (row != lastCountedRow) {
+            return status;
+        }
+        for (CallState inner : innerDecimalCalls) {
+            inner.withheldRow = row;
+        }
+        if (row != lastCountedRow) {
             lastCountedRow = row;
             account.countJvmRow();
         }

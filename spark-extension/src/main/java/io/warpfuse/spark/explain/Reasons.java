@@ -49,6 +49,7 @@ final class Reasons {
                     "partitioning or order|also calls it|its place in|calls it too",
                     "Compute it once, in a column of its own, and use that column."),
             new Rule("byte arrays", "Keep the binary column from that code, or cache or checkpoint between them."),
+            new Rule("its decimals", "Cache or checkpoint between the two."),
             new Rule("so many expressions", "Compute fewer columns in one stage."),
             new Rule("input file", "Select the file's name from the _metadata column."),
             new Rule(

@@ -21,7 +21,7 @@ import org.apache.spark.sql.types.StringType;
 final class SharedBytes {
     private SharedBytes() {}
 
-    static boolean areGivenTo(Expression node) {
+    private static boolean areGivenTo(Expression node) {
         return Trees.children(node).stream().anyMatch(argument -> Trees.holdsBytes(argument.dataType()));
     }
 
@@ -36,7 +36,7 @@ final class SharedBytes {
 
     /** The positions of the columns whose arrays can reach user code, in such a stage. */
     static List<Integer> lentColumns(SparkPlan input, Stage stage) {
-        List<Attribute> columns = UnknownCode.borrowsBytes(stage) ? Trees.output(input) : List.of();
+        List<Attribute> columns = UnknownCode.borrows(stage, Trees::holdsBytes) ? Trees.output(input) : List.of();
         return IntStream.range(0, columns.size())
                 .filter(index -> mayLieInBytes(columns.get(index).dataType(), stage))
                 .boxed()
@@ -56,7 +56,7 @@ final class SharedBytes {
 
     /** The functions whose arguments or results could be changed by code that no kernel hears of. */
     static List<Object> exposedFunctions(Stage stage) {
-        if (!UnknownCode.borrowsBytes(stage)) {
+        if (!UnknownCode.borrows(stage, Trees::holdsBytes)) {
             return List.of();
         }
         return stage.aheadCalls().stream()

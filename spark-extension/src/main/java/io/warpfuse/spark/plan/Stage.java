@@ -54,9 +54,12 @@ record Stage(SparkPlan root) {
 
     /** What the stage's nodes compute, over their input. */
     List<ScalaUDF> aheadCalls() {
-        return operators().stream()
-                .filter(WarpfuseEvalExec.class::isInstance)
-                .flatMap(node -> Trees.expressions(node).stream())
+        return operators().stream().flatMap(node -> aheadCallsOf(node).stream()).toList();
+    }
+
+    /** Empty for any operator but our node. */
+    static List<ScalaUDF> aheadCallsOf(SparkPlan node) {
+        return Trees.expressions(node).stream()
                 .filter(AheadCall.class::isInstance)
                 .map(call -> (ScalaUDF) call.children().head())
                 .toList();

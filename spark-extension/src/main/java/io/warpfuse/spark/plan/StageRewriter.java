@@ -67,6 +67,10 @@ final class StageRewriter {
                 excludedMore |= candidates.exclude(
                         function, "other user code in the stage can change the byte arrays that it takes or gives");
             }
+            for (Object function : SharedDecimals.exposedFunctions(rewritten)) {
+                excludedMore |= candidates.exclude(
+                        function, "other user code in the stage gets its decimals, and could tell a copy by identity");
+            }
             if (!excludedMore) {
                 rewritten.plainUses().stream().map(this::whyOnJvm).distinct().forEach(listener);
                 return UnknownCode.runsIn(rewritten) ? warnNodes(rewritten.root(), true) : rewritten.root();

@@ -6,6 +6,7 @@ import io.warpfuse.spark.exec.ShuffleKey;
 import io.warpfuse.spark.shim.Scala;
 import io.warpfuse.spark.shim.Trees;
 import java.util.List;
+import java.util.function.Predicate;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.execution.CoalesceExec;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
@@ -17,6 +18,7 @@ import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import org.apache.spark.sql.execution.exchange.Exchange;
 import org.apache.spark.sql.execution.joins.CartesianProductExec;
+import org.apache.spark.sql.types.DataType;
 
 /** Finds the user code of a stage that runs without telling its kernels. What is not known to be Spark's is a user's. */
 final class UnknownCode {
@@ -40,13 +42,16 @@ final class UnknownCode {
                         .anyMatch(UnknownCode::anyUserCodeIn);
     }
 
-    /** Whether such code is given a byte array of Spark's, which it can write to. */
-    static boolean borrowsBytes(Stage stage) {
+    /** Whether such code is given values of some type. */
+    static boolean borrows(Stage stage, Predicate<DataType> wanted) {
         return stage.operators().stream()
                         .filter(node -> isUnknown(node) && !Connectors.isWrite(node))
                         .flatMap(node -> Scala.list(node.inputSet().iterator()).stream())
-                        .anyMatch(column -> Trees.holdsBytes(column.dataType()))
-                || stage.evaluatedInTasks().stream().anyMatch(node -> isUnknown(node) && SharedBytes.areGivenTo(node));
+                        .anyMatch(column -> wanted.test(column.dataType()))
+                || stage.evaluatedInTasks().stream()
+                        .filter(UnknownCode::isUnknown)
+                        .flatMap(node -> Trees.children(node).stream())
+                        .anyMatch(argument -> wanted.test(argument.dataType()));
     }
 
     /** For a plan that is ready to run: whether a task of its last stage runs any user code at all. */

@@ -17,6 +17,7 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.Metadata;
 import scala.Option;
 
@@ -49,6 +50,11 @@ public final class Trees {
     /** Whether a value of this type is or has a byte array, which Spark passes on without a copy. */
     public static boolean holdsBytes(DataType type) {
         return type.existsRecursively(part -> part instanceof BinaryType);
+    }
+
+    /** Whether it is or has a decimal, whose very object Spark passes from one UDF to the next. */
+    public static boolean holdsDecimals(DataType type) {
+        return type.existsRecursively(part -> part instanceof DecimalType);
     }
 
     public static List<Expression> expressions(SparkPlan node) {
