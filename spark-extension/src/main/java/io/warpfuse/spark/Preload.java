@@ -70,7 +70,7 @@ final class Preload {
         // To read or hash a record, the JDK writes classes for its fields' types.
         List<Record> sent = List.of(
                 settings,
-                new Precautions(false, false, List.of(), false),
+                new Precautions(false, List.of(), false),
                 new CallReport(
                         0, CallReport.NO_EXECUTION, "", "", 0, 0, 0, CallReport.Balance.NONE, null, false, Map.of()),
                 DeviceReport.of(0, "", Optional.empty()));

@@ -1,8 +1,6 @@
 package io.warpfuse.bridge.api;
 
-import io.warpfuse.bridge.policy.Policy;
 import io.warpfuse.bridge.tier.FunctionState;
-import io.warpfuse.bridge.tier.Tier;
 import io.warpfuse.compiler.reason.Reason;
 import java.util.Map;
 import java.util.Optional;
@@ -20,11 +18,9 @@ final class Account {
     private long nanoseconds;
     private long jvmRows;
 
-    Account(FunctionState state, Host host, boolean briefTasks) {
+    Account(FunctionState state, Host host) {
         this.state = state;
         this.host = host;
-        // What every batch pays to begin its task is not paid once, and so is not forgiven.
-        this.hasComputed = briefTasks && state.tier() == Tier.IN_KERNEL;
     }
 
     void countJvmRow() {
@@ -45,7 +41,8 @@ final class Account {
         return nanoseconds;
     }
 
-    void endBatch(long kernelRows) {
+    /** @param improving whether a better kernel may be on its way, so that a loss says little */
+    void endBatch(long kernelRows, boolean improving) {
         host.count(Measure.KERNEL_ROWS, kernelRows);
         host.count(Measure.JVM_ROWS, jvmRows);
         if (computedRows > 0) {
@@ -53,8 +50,9 @@ final class Account {
             if (state.jvmRow() > 0)
                 taskSaved =
                         OptionalLong.of(taskSaved.orElse(0) + (long) state.gain(nanoseconds, computedRows, kernelRows));
-            state.timedKernel(
-                    hasComputed ? nanoseconds : Policy.chargeForFirstBatch(nanoseconds), computedRows, kernelRows);
+            long charge = hasComputed ? nanoseconds : state.chargeForFirstBatch(nanoseconds);
+            if (!improving || state.gain(charge, computedRows, kernelRows) > 0)
+                state.timedKernel(charge, computedRows, kernelRows);
             if (kernelRows > 0 && taskKernelRows == 0 && taskJvmRows > 0 && state.noteMove()) host.rowsMoved();
             hasComputed = true;
         }

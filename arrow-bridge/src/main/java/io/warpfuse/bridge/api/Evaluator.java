@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class Evaluator implements AutoCloseable {
+    private final FunctionState state;
     private final TaskTier tier;
     private final Account account;
     private final Results results;
@@ -30,8 +31,9 @@ public final class Evaluator implements AutoCloseable {
     /** @param inputs those whose results are among its columns. They start before it, whether they want to or not. */
     public Evaluator(FunctionSpec function, FunctionState state, List<Evaluator> inputs, Guard guard, Host host) {
         Results[] earlier = inputs.stream().map(Evaluator::results).toArray(Results[]::new);
+        this.state = state;
         tier = new TaskTier(function, state, host);
-        account = new Account(state, host, function.briefTasks());
+        account = new Account(state, host);
         results = new Results(guard, state, tier, account, function.amongUnknownCode(), earlier);
         timer = state.isEager() ? null : new JvmTimer(state, function.briefTasks());
     }
@@ -44,6 +46,11 @@ public final class Evaluator implements AutoCloseable {
     /** Whether a batch that is started would probably be launched: its kernel is ready, and no dictionary's results serve. */
     public boolean launches() {
         return !tier.isWaiting() && !tier.isSharing();
+    }
+
+    /** By the clock, what its launches have lately taken for a row; 0 if that is not known, or may include a wait for a build. */
+    public double kernelRow() {
+        return state.isEager() ? 0 : state.kernelRow();
     }
 
     /**
@@ -102,7 +109,7 @@ public final class Evaluator implements AutoCloseable {
         if (timer != null) timer.next();
         results.settle();
         results.abandon();
-        account.endBatch(results.plain().taken());
+        account.endBatch(results.plain().taken(), tier.isBuilding());
         results.clear();
     }
 

@@ -3,6 +3,7 @@ package io.warpfuse.bridge.api;
 import io.warpfuse.bridge.column.ResultBatch;
 import io.warpfuse.bridge.column.Statuses;
 import io.warpfuse.bridge.device.DeviceException;
+import io.warpfuse.bridge.policy.Allowance;
 import io.warpfuse.bridge.policy.Policy;
 import io.warpfuse.bridge.reason.EngineReason;
 import io.warpfuse.bridge.state.Guard;
@@ -133,7 +134,7 @@ public final class Results {
             workspace = tier.workspace();
             if (workspace == null) return;
             // Nothing is left to take back, but the kernel must see the change.
-            if (reviewedAt != guard.epoch()) workspace.kernel().review(0, Long.MAX_VALUE);
+            if (reviewedAt != guard.epoch()) workspace.kernel().review(0, Allowance.UNLIMITED);
             reviewedAt = guard.epoch();
             guard.tookKernel();
             account.charge(copyTime);
@@ -178,7 +179,8 @@ public final class Results {
         ResultBatch evaluated = started.evaluate(launch.firstRow());
         launch.end();
         // A batch that only gave the builder a sample stays the JVM's, so HotSpot keeps its compiled loop.
-        if (started.kernel().isWaiting()) return;
+        // One that was launched is kept, since its first row on the JVM may clear the way for the rest.
+        if (started.kernel().isWaiting() && evaluated.countBailed(launch.firstRow()) == 0) return;
         launch.noteTime();
         keep(started.kernel(), evaluated);
         account.computed(evaluated.rowCount() - launch.firstRow());
@@ -257,6 +259,26 @@ public final class Results {
         if (values.type() == ColumnType.BINARY && !lend()) return false;
         plain.open(values, labelOfRowZero, Math.max(launch.firstRow(), withheldRow + 1));
         return true;
+    }
+
+    /**
+     * Before any row of a boolean function is taken: takes those whose result is null or this value, and returns the others. It is
+     * empty if few would go, or if a result might yet be taken back, as when user code changes what the kernel read.
+     *
+     * @param userCode whether the function is that, when the caller runs it
+     * @param otherUserCode whether the caller may run any other during the batch
+     */
+    public Optional<int[]> drop(boolean value, boolean userCode, boolean otherUserCode) {
+        if (values == null
+                || reviewedAt != guard.epoch()
+                || effects.mayConcern()
+                || guard.objection().isPresent()) return Optional.empty();
+        if (readsState && (isWatched() || otherUserCode || (userCode && !values.areAllFinished())))
+            return Optional.empty();
+        int[] kept = values.rowsWithout(value);
+        if (!Policy.areWorthDropping(kept.length, values.rowCount())) return Optional.empty();
+        plain.countMany(values.rowCount() - kept.length, -1);
+        return Optional.of(kept);
     }
 
     private boolean applyEffects(int row) {
@@ -384,8 +406,7 @@ public final class Results {
             Workspace used = Objects.requireNonNull(workspace);
             if (starved && inputRevisionsUsed == inputRevisions()) return;
             long start = System.nanoTime();
-            Verdict verdict = used.kernel()
-                    .review(row, Policy.recomputes(state.isEager(), plain.taken(), state.jvmRow(), lastRecomputeTime));
+            Verdict verdict = used.kernel().review(row, allowanceAt(row));
             if (verdict == Verdict.KEEP && inputRevisionsUsed == inputRevisions()) return;
             boolean wasStarved = starved;
             takeBack();
@@ -406,6 +427,14 @@ public final class Results {
             }
             lastRecomputeTime = System.nanoTime() - start;
         });
+    }
+
+    private Allowance allowanceAt(int row) {
+        double jvmRow = state.jvmRow();
+        return new Allowance(
+                Policy.recomputes(state.isEager(), plain.taken(), jvmRow, lastRecomputeTime),
+                Policy.reads(
+                        state.isEager(), row, Objects.requireNonNull(columns).rowCount(), jvmRow));
     }
 
     private void takeBack() {

@@ -57,6 +57,10 @@ final class TaskTier {
         return workspace == null ? !state.isEager() : workspace.kernel().isWaiting();
     }
 
+    boolean isBuilding() {
+        return workspace != null && workspace.kernel().isBuilding();
+    }
+
     @Nullable
     Snapshot snapshot() {
         return workspace == null ? null : workspace.kernel().snapshot();

@@ -7,6 +7,7 @@ import io.warpfuse.bridge.device.Device;
 import io.warpfuse.compiler.abi.ColumnType;
 import io.warpfuse.compiler.abi.RowStatus;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -135,6 +136,35 @@ public final class ResultBatch implements AutoCloseable {
             if (row < rowCount && statusCode(row) == status.code()) rows.add(row);
         }
         return rows;
+    }
+
+    public int[] pendingRows(int firstRow, int endRow) {
+        int[] rows = new int[endRow - firstRow];
+        int count = 0;
+        for (int row = firstRow; row < endRow; row++) {
+            if (statusCode(row) == Statuses.PENDING) rows[count++] = row;
+        }
+        return count == rows.length ? rows : Arrays.copyOf(rows, count);
+    }
+
+    public boolean areAllFinished() {
+        for (int row = 0; row < rowCount; row++) {
+            if (!Statuses.finished(statusCode(row))) return false;
+        }
+        return true;
+    }
+
+    /** Of a boolean function: the rows that are unfinished, or have the other value. */
+    public int[] rowsWithout(boolean value) {
+        int[] rows = new int[rowCount];
+        int count = 0;
+        for (int row = 0; row < rows.length; row++) {
+            byte status = statusCode(row);
+            rows[count] = row;
+            // With no branch, which would be as hard to predict as the filter.
+            count += (status == Statuses.NULL) | ((status == Statuses.VALUE) & ((getByte(row) != 0) == value)) ? 0 : 1;
+        }
+        return Arrays.copyOf(rows, count);
     }
 
     /** Takes back the results from {@code firstRow} on: those rows are pending again, unless they were skipped. */

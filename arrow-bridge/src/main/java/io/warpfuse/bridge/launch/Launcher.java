@@ -64,23 +64,13 @@ public final class Launcher implements AutoCloseable {
         launch.arguments = binary ? arguments.deviceAddress(stream) : arguments.address();
         launch.firstRow = firstRow;
         launch.heapBytes = kernel.program().allocates() ? sizes.heapBytes() : 0;
-        List<Integer> rows = null;
+        int[] rows = null;
         if (kernel.program().costs().isHeavy()) {
-            // Rows of like size tend to take like paths for as long, and the longest should begin first.
-            rows = results.rowsWith(RowStatus.PENDING, firstRow);
-            rows.removeIf(row -> row >= endRow);
-            if (binary) rows = longestFirst(rows, arguments);
+            rows = results.pendingRows(firstRow, endRow);
+            if (binary) rows = RowOrder.longestFirst(rows, arguments::binaryBytes);
         }
-        int count = rows == null ? endRow - firstRow : rows.size();
+        int count = rows == null ? endRow - firstRow : rows.length;
         queue(kernel, results, rows, count, (long) count * sizes.outputBytes());
-    }
-
-    private static List<Integer> longestFirst(List<Integer> rows, ArgumentBatch arguments) {
-        return rows.stream()
-                .mapToLong(row -> (long) -arguments.binaryBytes(row) << Integer.SIZE | row)
-                .sorted()
-                .mapToObj(key -> (int) key)
-                .toList();
     }
 
     /** Whether what was started is done. */
@@ -115,7 +105,12 @@ public final class Launcher implements AutoCloseable {
         if (rows.isEmpty()) rows = withMoreStack(kernel, results, firstRow);
         if (rows.isEmpty()) return false;
         rows.forEach(row -> results.setStatus(row, RowStatus.PENDING));
-        queue(kernel, results, rows, rows.size(), Math.max(wantedOutput, (long) rows.size() * sizes.outputBytes()));
+        queue(
+                kernel,
+                results,
+                rows.stream().mapToInt(row -> row).toArray(),
+                rows.size(),
+                Math.max(wantedOutput, (long) rows.size() * sizes.outputBytes()));
         collect(results);
         return true;
     }
@@ -140,8 +135,7 @@ public final class Launcher implements AutoCloseable {
         return common && kernel.loaded().growStack(launch.stackBytes) ? rows : List.of();
     }
 
-    private void queue(
-            BoundKernel kernel, ResultBatch results, @Nullable List<Integer> rows, int count, long expectedOutput) {
+    private void queue(BoundKernel kernel, ResultBatch results, int @Nullable [] rows, int count, long expectedOutput) {
         boolean binary = results.type() == ColumnType.BINARY;
         long block = binary ? deviceResults.reserve(results.usedBytes()) : results.address();
         launch.status = block + (results.statusAddress() - results.address());

@@ -5,9 +5,8 @@ import io.warpfuse.bridge.device.Device;
 import io.warpfuse.bridge.device.DeviceException;
 import io.warpfuse.bridge.device.Kernel;
 import io.warpfuse.bridge.device.Stream;
+import io.warpfuse.bridge.policy.Policy;
 import io.warpfuse.compiler.abi.RowCosts;
-import java.nio.IntBuffer;
-import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -27,9 +26,6 @@ final class Waves implements AutoCloseable {
 
     /** A heap that is larger than most rows need is seldom overflowed or collected. */
     private static final int MOST_SPARE_HEAP = 256 << 10;
-
-    /** Sixteen tasks with this many rows at a time fill the largest GPU, since large kernels have few threads resident. */
-    private static final int ENOUGH_ROWS = 4096;
 
     private static final long SHORTEST_POLL = 50_000;
     private static final long LONGEST_POLL = 2_000_000;
@@ -64,7 +60,7 @@ final class Waves implements AutoCloseable {
      * not take long. Otherwise nothing should be queued behind them before {@link #finish}, since streams share the
      * driver's queues, and other tasks' launches would wait too.
      */
-    boolean start(BoundKernel bound, @Nullable List<Integer> rows, int count, int mostAtOnce) {
+    boolean start(BoundKernel bound, int @Nullable [] rows, int count, int mostAtOnce) {
         RowCosts costs = bound.program().costs();
         kernel = bound.loaded();
         slow = costs.isHeavy();
@@ -90,8 +86,8 @@ final class Waves implements AutoCloseable {
         long share = scheduler.share(sizes.expectedTasks());
         long groups = (atOnce + WARP - 1) / WARP;
         if (costs.bytes() > RowCosts.LIGHT.bytes()) {
-            long spare =
-                    Math.min(Math.min(costs.bytes(), MOST_SPARE_HEAP), share / Math.min(groups * WARP, ENOUGH_ROWS));
+            long spare = Math.min(
+                    Math.min(costs.bytes(), MOST_SPARE_HEAP), share / Math.min(groups * WARP, Policy.ENOUGH_ROWS));
             launch.heapBytes = (int) Math.max(launch.heapBytes, spare & -Long.BYTES);
         }
         long group = (long) WARP * launch.heapBytes;
@@ -130,10 +126,9 @@ final class Waves implements AutoCloseable {
         releaseHeaps();
     }
 
-    private long select(List<Integer> rows) {
-        long address = selection.reserve((long) rows.size() * Integer.BYTES);
-        IntBuffer buffer = Scratch.over(address, rows.size() * Integer.BYTES).asIntBuffer();
-        rows.forEach(buffer::put);
+    private long select(int[] rows) {
+        long address = selection.reserve((long) rows.length * Integer.BYTES);
+        Scratch.over(address, rows.length * Integer.BYTES).asIntBuffer().put(rows);
         return address;
     }
 

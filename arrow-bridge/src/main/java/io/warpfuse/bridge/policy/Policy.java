@@ -21,10 +21,19 @@ public final class Policy {
     /** The median of a few timings ignores a collector's pause, and soon forgets code that was not yet compiled. */
     public static final int RECENT_TIMINGS = 15;
 
+    /** Sixteen tasks with this many rows at a time fill the largest GPU, since large kernels have few threads resident. */
+    public static final int ENOUGH_ROWS = 4096;
+
     private static final long MILLISECOND = 1_000_000;
+
+    /** Several times what reading a row takes. */
+    private static final int SLOW_KERNEL_ROW = 1000;
 
     /** More rows than one in this many are too many to leave to the JVM without a look. */
     private static final int NOTABLE_SHARE = 30;
+
+    /** Comparing a field of a large witness, which is seldom in the processor's cache. */
+    private static final int READ = 4;
 
     private Policy() {}
 
@@ -96,6 +105,11 @@ public final class Policy {
         return Math.min(nanoseconds, 2 * MILLISECOND);
     }
 
+    /** Those of the first tasks. What later ones pay to begin is not paid once. */
+    public static int forgivenFirstBatches(int cores) {
+        return 2 * cores;
+    }
+
     /** What a batch saved, given the rows whose values were taken from the kernel. */
     public static double gain(Timings timings, long nanoseconds, int rows, long taken) {
         return taken * timings.jvmRow() - rows * timings.overhead() - nanoseconds;
@@ -128,6 +142,16 @@ public final class Policy {
         return Math.min(0.8, kernelRow / (kernelRow + jvmRow));
     }
 
+    /**
+     * How many rows a batch should have, where the caller would read this many. A slow kernel takes about as long over few rows as
+     * over many, so it gets a tenth of a second's worth at once, and no more than a second's if that fills the device.
+     */
+    public static int batchRows(int planned, double kernelRow) {
+        if (kernelRow < SLOW_KERNEL_ROW) return planned;
+        double least = 100 * MILLISECOND / kernelRow;
+        return (int) Math.min(Math.max(planned, least), Math.max(ENOUGH_ROWS, 10 * least));
+    }
+
     public static boolean isPoorBatch(int bailed, int rows) {
         return bailed > rows / 4 * 3;
     }
@@ -147,6 +171,11 @@ public final class Policy {
     /** Whether so many rows lacked heap or stack that all should get more. */
     public static boolean isCommon(int some, int rows) {
         return some > rows / 100;
+    }
+
+    /** The rows that a filter keeps then cost an extra load for each column. */
+    public static boolean areWorthDropping(int keptRows, int rows) {
+        return keptRows <= rows / 2;
     }
 
     /** How many batches go by rows, when a dictionary's results have been of no use so many times running. */
@@ -179,9 +208,12 @@ public final class Policy {
         return sourceCharacters < 64 << 10;
     }
 
-    /** @param weight how many light rows one of them is as costly as */
-    public static boolean areWorthABackgroundBuild(long rareColdRows, long weight) {
-        return rareColdRows * weight >= 16_000;
+    /**
+     * @param weight how many light rows one of them is as costly as
+     * @param checkCost what follows each
+     */
+    public static boolean areWorthABackgroundBuild(long rareColdRows, long weight, long checkCost) {
+        return rareColdRows * (weight + checkCost / 256) >= 16_000;
     }
 
     // Checking what a kernel read.
@@ -201,17 +233,26 @@ public final class Policy {
         return cost <= 4096 + rowsSinceLastCheck;
     }
 
-    /** After user code has run in the middle of a batch. */
-    public static boolean canCheckAgain(long spent, int rows) {
-        return spent <= 2000L * rows;
+    /** In the middle of a batch, whatever its rows gain. */
+    public static long mostReads(int rows) {
+        return 2000L * rows;
+    }
+
+    /**
+     * What checks after user code may have cost by a row: about half of what the JVM would have taken so far, and a little on
+     * credit. A batch that cannot pay is then given up early.
+     */
+    public static long reads(boolean eager, int row, int rows, double jvmRow) {
+        long earned = (long) ((row + rows / 8.0) * jvmRow / (2 * READ));
+        return eager ? mostReads(rows) : Math.min(mostReads(rows), earned);
     }
 
     /**
      * Whether lazy fields that have been filled are worth a new image in the middle of a batch. Each row that read one as blank
      * goes to the JVM, and costs a check.
      */
-    public static boolean areFillsInTheWay(int checks, int rowsSinceImage, long spent, int rows) {
-        return (checks > 1 && areMany(checks, rowsSinceImage)) || !canCheckAgain(2 * spent, rows);
+    public static boolean areFillsInTheWay(int checks, int rowsSinceImage, long spent, long allowed) {
+        return (checks > 1 && areMany(checks, rowsSinceImage)) || 2 * spent > allowed;
     }
 
     /**

@@ -1,5 +1,6 @@
 package io.warpfuse.bridge.state;
 
+import io.warpfuse.bridge.policy.Allowance;
 import io.warpfuse.bridge.policy.Policy;
 import io.warpfuse.bridge.reason.EngineReason;
 import io.warpfuse.compiler.reason.Reason;
@@ -11,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 public final class BatchReview {
     private static final int WINDOW_GROWTH = 4;
 
-    private final int rowCount;
     private long spent;
     private int recomputes;
     private int refills;
@@ -21,23 +21,19 @@ public final class BatchReview {
     private long window = Integer.MAX_VALUE;
     private Optional<Reason> discarded = Optional.empty();
 
-    public BatchReview(int rowCount) {
-        this.rowCount = rowCount;
-    }
-
     /**
      * @param reading null if there is no kernel yet
      * @param row the next whose result is wanted
-     * @param mostRecomputes in all, so far
      * @param outputFull whether rows were left for lack of room; those that have been read make room for more
      * @param unblocked whether the JVM has cleared what stopped many rows
      */
     public Verdict review(
-            @Nullable Reading reading, int row, long mostRecomputes, boolean outputFull, BooleanSupplier unblocked) {
+            @Nullable Reading reading, int row, Allowance allowed, boolean outputFull, BooleanSupplier unblocked) {
+        long mostRecomputes = allowed.recomputes();
         if (reading != null) {
-            if (!Policy.canCheckAgain(spent, rowCount)) return discard(reading, EngineReason.COSTLY_CHECKS);
+            if (spent > allowed.reads()) return discard(reading, EngineReason.COSTLY_CHECKS);
             if (reading.dropIfStale()) return recompute(reading, row, mostRecomputes);
-            boolean costly = Policy.areFillsInTheWay(++reviewsOfPass, row - lastRow, spent, rowCount);
+            boolean costly = Policy.areFillsInTheWay(++reviewsOfPass, row - lastRow, spent, allowed.reads());
             if (recomputes < mostRecomputes && (reading.isWorthRenewing() || (costly && reading.hasFilledBlanks()))) {
                 reading.drop();
                 return recompute(reading, row, mostRecomputes);

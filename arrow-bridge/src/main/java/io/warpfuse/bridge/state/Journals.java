@@ -214,7 +214,7 @@ public final class Journals implements AutoCloseable {
      */
     private boolean isCurrent() {
         spent += snapshot().checkCost();
-        return Policy.canCheckAgain(spent, Objects.requireNonNull(arguments).rowCount())
+        return spent <= Policy.mostReads(Objects.requireNonNull(arguments).rowCount())
                 && snapshot().isCurrent();
     }
 

@@ -2,6 +2,7 @@ package io.warpfuse.bridge.tier;
 
 import io.warpfuse.bridge.column.ArgumentBatch;
 import io.warpfuse.bridge.column.ResultBatch;
+import io.warpfuse.bridge.policy.Allowance;
 import io.warpfuse.bridge.state.Effects;
 import io.warpfuse.bridge.state.Journals;
 import io.warpfuse.bridge.state.Verdict;
@@ -53,6 +54,11 @@ public interface BatchKernel extends AutoCloseable {
         return false;
     }
 
+    /** Whether rows are being profiled or built in the background right now. */
+    default boolean isBuilding() {
+        return false;
+    }
+
     /** Whether a build in the background may yet take in rows that are cold now. */
     default boolean mayImprove() {
         return false;
@@ -62,9 +68,8 @@ public interface BatchKernel extends AutoCloseable {
      * Asked when user code has run since the last {@code evaluate} or {@code review}.
      *
      * @param row the next whose result is wanted
-     * @param mostRecomputes how often in all this batch may be computed again for a change
      */
-    Verdict review(int row, long mostRecomputes);
+    Verdict review(int row, Allowance allowed);
 
     /** What it has read of the JVM's objects, if anything. */
     default @Nullable Snapshot snapshot() {

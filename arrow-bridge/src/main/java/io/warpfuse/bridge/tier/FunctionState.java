@@ -37,7 +37,7 @@ public final class FunctionState {
     private double jvmTotal;
     private double balance;
     private double lostAgainst;
-    private boolean hasGained;
+    private int firstBatchesToForgive;
     private boolean hasServed;
     private boolean hasMoved;
     private boolean hasRecalled;
@@ -54,6 +54,7 @@ public final class FunctionState {
         this.overhead = overhead;
         this.allowance = Policy.allowance(cores);
         this.clock = clock;
+        firstBatchesToForgive = Policy.forgivenFirstBatches(cores);
     }
 
     public boolean isEager() {
@@ -123,12 +124,18 @@ public final class FunctionState {
     public synchronized void timedKernel(long nanoseconds, int rows, long taken) {
         double gain = gain(nanoseconds, rows, taken);
         hasServed |= taken > 0;
-        hasGained |= gain > 0;
         balance = Math.min(allowance, balance + gain);
         if (balance < -allowance) {
             lostAgainst = jvmRow;
             balance = 0;
         }
+    }
+
+    /** How much of the time of a task's first batch counts against the kernel. */
+    public synchronized long chargeForFirstBatch(long nanoseconds) {
+        if (firstBatchesToForgive == 0) return nanoseconds;
+        firstBatchesToForgive--;
+        return Policy.chargeForFirstBatch(nanoseconds);
     }
 
     /** What such a batch saves. It means something only once a {@link #jvmRow} is known. */
@@ -151,9 +158,9 @@ public final class FunctionState {
         kernelRow = kernelRow == 0 ? latest : 0.75 * kernelRow + 0.25 * latest;
     }
 
-    /** A task has given up. Unless the kernel has helped others, the rest need not try. */
+    /** A task has given up. Unless the kernel is ahead of the JVM in others, the rest need not try. */
     public synchronized void decline(Reason reason) {
-        if (!eager && !hasGained) declined = Optional.of(reason);
+        if (!eager && balance <= 0) declined = Optional.of(reason);
     }
 
     /** Asks once, in the background, whether its kernel is in a cache, when that would end its wait. */

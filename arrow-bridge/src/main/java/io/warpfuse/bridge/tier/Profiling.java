@@ -1,6 +1,7 @@
 package io.warpfuse.bridge.tier;
 
 import io.warpfuse.bridge.column.ArgumentBatch;
+import io.warpfuse.bridge.launch.BoundKernel;
 import io.warpfuse.bridge.policy.Policy;
 import io.warpfuse.compiler.abi.RowCosts;
 import io.warpfuse.compiler.api.CompiledProgram;
@@ -49,7 +50,8 @@ final class Profiling {
 
     /** A newer program than the one that left these rows cold, if there now is one. */
     @Nullable
-    CompiledProgram improve(CompiledProgram used, ArgumentBatch arguments, List<Integer> cold, int rowCount) {
+    CompiledProgram improve(BoundKernel kernel, ArgumentBatch arguments, List<Integer> cold, int rowCount) {
+        CompiledProgram used = kernel.program();
         if (used.generation() != lastGeneration) batchesWithoutGrowth = 0;
         lastGeneration = used.generation();
         if (builder.ready() == used && Policy.mayRebuild(used.generation())) {
@@ -57,7 +59,9 @@ final class Profiling {
             boolean urgent = Policy.areMany(cold.size(), rowCount) && Policy.isWorthAnotherTry(++batchesWithoutGrowth);
             if (urgent || builder.experience().isTimeToLook(cold.size())) {
                 boolean costly = Policy.areWorthABackgroundBuild(
-                        builder.experience().coldRows(), used.costs().instructions() / RowCosts.LIGHT.instructions());
+                        builder.experience().coldRows(),
+                        used.costs().instructions() / RowCosts.LIGHT.instructions(),
+                        kernel.checkCost());
                 boolean waits = subject.options().waits()
                         && (urgent || Policy.isQuickToBuild(used.source(false).length()));
                 show(used, arguments, cold, urgent || costly || waits, waits);

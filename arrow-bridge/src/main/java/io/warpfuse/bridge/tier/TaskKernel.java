@@ -7,6 +7,7 @@ import io.warpfuse.bridge.column.ResultBatch;
 import io.warpfuse.bridge.launch.BoundKernel;
 import io.warpfuse.bridge.launch.KernelLoader;
 import io.warpfuse.bridge.launch.Launcher;
+import io.warpfuse.bridge.policy.Allowance;
 import io.warpfuse.bridge.policy.Policy;
 import io.warpfuse.bridge.reason.EngineReason;
 import io.warpfuse.bridge.state.BatchReview;
@@ -45,7 +46,7 @@ public final class TaskKernel implements BatchKernel {
 
     private @Nullable Snapshot launchedWith;
 
-    private BatchReview review = new BatchReview(0);
+    private BatchReview review = new BatchReview();
     private boolean begun;
     private boolean started;
     private boolean recomputing;
@@ -74,7 +75,12 @@ public final class TaskKernel implements BatchKernel {
 
     @Override
     public boolean isWaiting() {
-        return !subject.options().waits() && !builder.currentJob().isDone() && (builder.ready() == null || poor);
+        return isBuilding() && (builder.ready() == null || poor);
+    }
+
+    @Override
+    public boolean isBuilding() {
+        return !subject.options().waits() && !builder.currentJob().isDone();
     }
 
     @Override
@@ -102,7 +108,7 @@ public final class TaskKernel implements BatchKernel {
     @SuppressWarnings("ReferenceEquality")
     public boolean resume(int rows) {
         experience.requireTrust();
-        review = new BatchReview(rows);
+        review = new BatchReview();
         noticeOtherThreads(rows);
         profiling.beginBatch(false);
         return launchedWith != null && launchedWith == snapshot();
@@ -114,8 +120,7 @@ public final class TaskKernel implements BatchKernel {
         List<Integer> cold = rows.rowsWith(RowStatus.COLD, 0);
         cold.replaceAll(entryOf::applyAsInt);
         return !cold.isEmpty()
-                && profiling.improve(Objects.requireNonNull(kernel).program(), arguments, cold, rows.rowCount())
-                        != null;
+                && profiling.improve(Objects.requireNonNull(kernel), arguments, cold, rows.rowCount()) != null;
     }
 
     @Override
@@ -165,7 +170,7 @@ public final class TaskKernel implements BatchKernel {
             if (Policy.endKernel(poorBatches)) {
                 throw new UnsupportedCodeException(review.discarded().orElse(experience.obstacle()));
             }
-            review = new BatchReview(arguments.rowCount());
+            review = new BatchReview();
             if (kernel != null && kernel.isWorthRenewing()) kernel.drop();
             noticeOtherThreads(arguments.rowCount());
         }
@@ -214,11 +219,11 @@ public final class TaskKernel implements BatchKernel {
                 // The JVM's first row may clear their way, as by fetching a broadcast.
                 postponedLook = () -> {
                     if (arguments.rowCount() > cold.get(cold.size() - 1))
-                        profiling.improve(used.program(), arguments, cold, rows);
+                        profiling.improve(used, arguments, cold, rows);
                 };
                 return bailed;
             }
-            CompiledProgram better = cold.isEmpty() ? null : profiling.improve(used.program(), arguments, cold, rows);
+            CompiledProgram better = cold.isEmpty() ? null : profiling.improve(used, arguments, cold, rows);
             if (better == null) return bailed;
             // All rows, so that one image stands behind every result.
             results.reopen(firstRow);
@@ -280,9 +285,9 @@ public final class TaskKernel implements BatchKernel {
     }
 
     @Override
-    public Verdict review(int row, long mostRecomputes) {
+    public Verdict review(int row, Allowance allowed) {
         experience.requireTrust();
-        Verdict verdict = review.review(kernel, row, mostRecomputes, outputFull, profiling::isUnblocked);
+        Verdict verdict = review.review(kernel, row, allowed, outputFull, profiling::isUnblocked);
         if (postponedLook != null && verdict == Verdict.KEEP) postponedLook.run();
         postponedLook = null;
         recomputing |= verdict == Verdict.RECOMPUTE;

@@ -8,6 +8,7 @@ class CudaKernelTest extends KernelContract {
     @Override
     Device open() {
         Gpus.assumePresent();
-        return Devices.openCuda(OPTIONS);
+        // The deepest regex needs 22 KiB of stack for each of an H100's 270,000 threads.
+        return Devices.openCuda(OPTIONS.withCaps(OPTIONS.hostBytes(), 12L << 30));
     }
 }

@@ -13,6 +13,7 @@ import io.warpfuse.bridge.device.Device;
 import io.warpfuse.bridge.device.DeviceException;
 import io.warpfuse.bridge.device.DeviceOptions;
 import io.warpfuse.bridge.device.Devices;
+import io.warpfuse.bridge.policy.Allowance;
 import io.warpfuse.bridge.reason.EngineReason;
 import io.warpfuse.bridge.state.Guard;
 import io.warpfuse.bridge.state.KernelOptions;
@@ -54,6 +55,8 @@ class EvaluatorTest implements Host, Engine {
     private Runnable afterLaunch = () -> {};
     private boolean killed;
     private boolean slowLaunch;
+    private boolean building;
+    private boolean coldAtZero;
     private int abandoned;
     private int openKernels;
 
@@ -347,6 +350,33 @@ class EvaluatorTest implements Host, Engine {
         assertThat(evaluator.results().isRunning()).isFalse();
     }
 
+    @Test
+    void aFirstUseClearsTheWayEvenWhileABetterKernelIsBeingBuilt() {
+        building = true;
+        coldAtZero = true;
+        Results results = run(evaluator(false), row -> row);
+        assertThat(take(results, 0)).isNull();
+        state = 10;
+        guard.ranUserCode();
+        assertThat(take(results, 1)).isEqualTo(11);
+    }
+
+    @Test
+    void aKernelDoesNotLoseWhileABetterOneIsBeingBuilt() {
+        tier = costlyFunction();
+        for (boolean isBuilding : List.of(true, false)) {
+            assertThat(tier.refusal()).isEmpty();
+            building = isBuilding;
+            Evaluator evaluator = evaluator(false);
+            for (int batch = 0; batch < 2; batch++) {
+                run(evaluator, row -> row);
+                evaluator.charge(10_000_000_000L);
+                evaluator.endBatch();
+            }
+        }
+        assertThat(tier.refusal()).isPresent();
+    }
+
     private static FunctionState costlyFunction() {
         AtomicLong clock = new AtomicLong();
         FunctionState costly = new FunctionState(false, 0, 1, () -> clock.addAndGet(1_000_000_000));
@@ -384,6 +414,7 @@ class EvaluatorTest implements Host, Engine {
     private final class Adding implements BatchKernel {
         private long read;
         private boolean launched;
+        private boolean poor;
 
         @Override
         public void evaluate(ArgumentBatch arguments, ResultBatch results, int firstRow) {
@@ -393,12 +424,14 @@ class EvaluatorTest implements Host, Engine {
                 BatchRow row = new BatchRow(arguments, index);
                 row.setBits(row.getLong(0) + read);
                 ResultWriter.store(results, index, row);
+                poor = coldAtZero && read == 0;
+                if (poor) results.setStatus(index, RowStatus.COLD);
             }
             afterLaunch.run();
         }
 
         @Override
-        public Verdict review(int row, long mostRecomputes) {
+        public Verdict review(int row, Allowance allowed) {
             return isUndisturbed() ? Verdict.KEEP : Verdict.RECOMPUTE;
         }
 
@@ -425,8 +458,13 @@ class EvaluatorTest implements Host, Engine {
         }
 
         @Override
+        public boolean isBuilding() {
+            return building;
+        }
+
+        @Override
         public boolean isWaiting() {
-            return false;
+            return building && poor;
         }
 
         @Override

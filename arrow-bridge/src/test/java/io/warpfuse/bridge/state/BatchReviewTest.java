@@ -2,6 +2,8 @@ package io.warpfuse.bridge.state;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.warpfuse.bridge.policy.Allowance;
+import io.warpfuse.bridge.policy.Policy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -47,10 +49,10 @@ class BatchReviewTest {
     }
 
     private final LiveObjects read = new LiveObjects();
-    private final BatchReview review = new BatchReview(10);
+    private final BatchReview review = new BatchReview();
 
     private Verdict review() {
-        return review.review(read, 0, 8, false, () -> false);
+        return review.review(read, 0, new Allowance(8, Policy.mostReads(10)), false, () -> false);
     }
 
     @Test
@@ -70,25 +72,44 @@ class BatchReviewTest {
     }
 
     @Test
+    void checksThatCostMoreThanTheRowsGainEndABatchEarly() {
+        read.cost = 100_000;
+        assertThat(firstDiscardedRow(100)).isLessThan(1000);
+        assertThat(firstDiscardedRow(5000)).isGreaterThan(50_000);
+    }
+
+    private int firstDiscardedRow(int rowsForABailOut) {
+        BatchReview batch = new BatchReview();
+        int row = 0;
+        while (row <= 50_000
+                && batch.review(read, row, new Allowance(8, Policy.reads(false, row, 50_000, 500)), false, () -> false)
+                        == Verdict.KEEP) row += rowsForABailOut;
+        return row;
+    }
+
+    @Test
     void blockedRowsAreTriedEverMoreRarely() {
         AtomicInteger probes = new AtomicInteger();
-        for (int row = 0; row < 100; row++) review.review(null, 0, 8, false, () -> probes.incrementAndGet() < 0);
+        for (int row = 0; row < 100; row++)
+            review.review(null, 0, new Allowance(8, Policy.mostReads(10)), false, () -> probes.incrementAndGet() < 0);
         assertThat(probes).hasValue(7);
     }
 
     @Test
     void whereChangesKeepComingOnlyAWindowIsComputedAndItGrowsOnceTheyEnd() {
-        BatchReview large = new BatchReview(100_000);
+        BatchReview large = new BatchReview();
         read.changed = true;
         List<Integer> ends = new ArrayList<>();
         for (int row = 1; row <= 5; row++) {
-            large.review(read, row, 100, false, () -> false);
+            large.review(read, row, new Allowance(100, Policy.mostReads(100_000)), false, () -> false);
             ends.add(large.endRow(100_000));
         }
         assertThat(ends).containsExactly(100_000, 100_000, 67, 100_000, 69);
         read.changed = false;
-        assertThat(large.review(read, 68, 100, false, () -> false)).isEqualTo(Verdict.KEEP);
-        assertThat(large.review(read, 70, 100, false, () -> false)).isEqualTo(Verdict.RECOMPUTE);
+        assertThat(large.review(read, 68, new Allowance(100, Policy.mostReads(100_000)), false, () -> false))
+                .isEqualTo(Verdict.KEEP);
+        assertThat(large.review(read, 70, new Allowance(100, Policy.mostReads(100_000)), false, () -> false))
+                .isEqualTo(Verdict.RECOMPUTE);
         assertThat(large.endRow(100_000)).isEqualTo(70 + 256);
     }
 
@@ -101,13 +122,15 @@ class BatchReviewTest {
 
     @Test
     void fillsVoidNothingUntilManyRowsHaveMetThem() {
-        BatchReview large = new BatchReview(100_000);
+        BatchReview large = new BatchReview();
         read.filled = true;
 
         for (int row = 100; row < 3000; row += 100)
-            assertThat(large.review(read, row, 8, false, () -> false)).isEqualTo(Verdict.KEEP);
+            assertThat(large.review(read, row, new Allowance(8, Policy.mostReads(100_000)), false, () -> false))
+                    .isEqualTo(Verdict.KEEP);
         int row = 3000;
-        while (large.review(read, row, 8, false, () -> false) == Verdict.KEEP) row++;
+        while (large.review(read, row, new Allowance(8, Policy.mostReads(100_000)), false, () -> false) == Verdict.KEEP)
+            row++;
 
         assertThat(row).isBetween(3050, 3100);
         assertThat(read.dropped).isTrue();
@@ -116,6 +139,7 @@ class BatchReviewTest {
     @Test
     void refillingTheOutputIsNoSignOfAChange() {
         for (int time = 0; time < 100; time++)
-            assertThat(review.review(read, 0, 8, true, () -> false)).isEqualTo(Verdict.RECOMPUTE);
+            assertThat(review.review(read, 0, new Allowance(8, Policy.mostReads(10)), true, () -> false))
+                    .isEqualTo(Verdict.RECOMPUTE);
     }
 }

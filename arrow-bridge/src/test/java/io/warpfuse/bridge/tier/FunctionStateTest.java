@@ -2,6 +2,7 @@ package io.warpfuse.bridge.tier;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.warpfuse.bridge.policy.Policy;
 import io.warpfuse.bridge.reason.EngineReason;
 import io.warpfuse.compiler.reason.Reason;
 import io.warpfuse.compiler.reason.RowReason;
@@ -106,6 +107,31 @@ class FunctionStateTest {
         helped.timedKernel(ROWS, ROWS, ROWS);
         helped.decline(Reason.of(EngineReason.DEVICE_REFUSED, "the memory cap"));
         assertThat(helped.refusal()).isEmpty();
+    }
+
+    @Test
+    void aGainThatHasBeenLostAgainDoesNotSpeakForAKernel() {
+        jvmTakes(200, 10);
+        kernelTakes(100, 1, ROWS);
+        kernelTakes(100, 1, 0);
+        state.decline(Reason.of(EngineReason.CHANGES_ITS_STATE));
+        assertThat(state.tier()).isEqualTo(Tier.REFUSED);
+    }
+
+    @Test
+    void onlyTheFirstTasksAreForgivenWhatTheyPayToBegin() {
+        for (int task = 0; task < 4; task++)
+            assertThat(state.chargeForFirstBatch(SECOND)).isLessThan(SECOND / 100);
+        assertThat(state.chargeForFirstBatch(SECOND)).isEqualTo(SECOND);
+    }
+
+    @Test
+    void batchesOfASlowKernelAreSizedByTime() {
+        assertThat(Policy.batchRows(0, 50)).isZero();
+        assertThat(Policy.batchRows(0, 10_000)).isEqualTo(10_000);
+        assertThat(Policy.batchRows(16_384, 10_000)).isEqualTo(16_384);
+        assertThat(Policy.batchRows(16_384, 100_000)).isEqualTo(10_000);
+        assertThat(Policy.batchRows(16_384, 1e7)).isEqualTo(Policy.ENOUGH_ROWS);
     }
 
     @Test

@@ -18,11 +18,14 @@ import org.apache.spark.sql.Row;
  * @param warpfuseFirst the first with it, whose caches are empty
  */
 record Measurement(
-        String name, Run sparkFirst, Run warpfuseFirst, List<Run> spark, List<Run> warpfuse, List<Run> floor) {
+        String name, Run sparkFirst, Run warpfuseFirst, List<Run> warmUps, List<Run> spark, List<Run> warpfuse, List<Run> floor) {
     static final String HEADER = """
             | Workload | Spark, s | Warpfuse, s | Floor, s | Speed-up | Times the floor | From a kernel \
             | First query: Spark, s | First query: Warpfuse, s | Answers |
             | --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: | --- |""";
+
+    /** A first query may end before its kernel comes, and HotSpot then has yet to compile the loops that read results. */
+    private static final int WARM_UPS = 2;
 
     /** The three take turns, so that a drift in the machine's speed touches them alike. */
     static Measurement take(Sessions sessions, Workload workload, Table table, int runs) {
@@ -40,8 +43,10 @@ record Measurement(
                 warpfuseFirst,
                 new ArrayList<>(),
                 new ArrayList<>(),
+                new ArrayList<>(),
                 new ArrayList<>());
         result.show("first query", result.sparkFirst, result.warpfuseFirst);
+        for (int run = 0; run < WARM_UPS; run++) result.warmUps.add(Run.of(extended, call));
         for (int run = 0; run < runs; run++) {
             result.spark.add(Run.of(plain, call));
             result.warpfuse.add(Run.of(extended, call));
@@ -56,7 +61,7 @@ record Measurement(
     }
 
     boolean agrees() {
-        return Stream.of(List.of(warpfuseFirst), warpfuse, spark)
+        return Stream.of(List.of(warpfuseFirst), warmUps, warpfuse, spark)
                 .flatMap(List::stream)
                 .allMatch(run -> run.agreesWith(sparkFirst));
     }

@@ -2,6 +2,7 @@ package io.warpfuse.spark.node;
 
 import io.warpfuse.spark.conf.Settings;
 import io.warpfuse.spark.input.RowBuffer;
+import io.warpfuse.spark.task.NodeState;
 
 /** Says when a batch of rows that are read ahead is complete: by its rows, its bytes or the time that it has taken. */
 final class BatchLimits {
@@ -28,8 +29,9 @@ final class BatchLimits {
         this.settings = settings;
     }
 
-    void begin(boolean forKernels) {
-        wantedRows = Math.min(settings.batchRows(), forKernels ? kernelBatchRows : SMALL_BATCH_ROWS);
+    void begin(NodeState node) {
+        boolean forKernels = node.wantsKernels();
+        wantedRows = forKernels ? node.batchRows(kernelBatchRows) : Math.min(settings.batchRows(), SMALL_BATCH_ROWS);
         if (forKernels) kernelBatchRows = 2 * wantedRows;
         long now = System.nanoTime();
         deadline = now + Math.max(LEAST_NANOSECONDS, (now - born) / 4);

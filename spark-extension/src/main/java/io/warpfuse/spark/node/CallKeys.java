@@ -10,6 +10,7 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.types.DatetimeType;
+import org.apache.spark.util.AccumulatorV2;
 
 /**
  * Recognizes a call from one query to the next, by its code, the plain values that it captured, and its arguments.
@@ -41,6 +42,8 @@ final class CallKeys {
             for (int index = 0; index < Math.min(objects.size(), MOST_OBJECTS); index++) {
                 Object object = objects.get(index);
                 add(object.getClass().getName());
+                // Every query changes its value.
+                if (object instanceof AccumulatorV2) continue;
                 for (Field field : object.getClass().getDeclaredFields()) {
                     boolean travels = (field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0;
                     Object held = travels && field.trySetAccessible() ? field.get(object) : null;

@@ -100,6 +100,7 @@ final class GatheredBatches extends AbstractIterator<ColumnarBatch> {
         FileBlock block = FileBlock.current();
         int rows = first.numRows();
         gathered.clear();
+        wantedRows = node.batchRows(wantedRows);
         boolean gather = !precautions.keepsBatches()
                 && rows > 0
                 && 2L * rows <= wantedRows

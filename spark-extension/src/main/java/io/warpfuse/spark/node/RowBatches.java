@@ -192,7 +192,7 @@ public final class RowBatches {
     }
 
     private void readAhead() {
-        limits.begin(node.wantsKernels());
+        limits.begin(node);
         if (!node.mayReadAhead()) limits.cutShort();
 
         try {

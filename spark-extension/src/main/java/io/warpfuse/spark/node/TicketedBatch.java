@@ -1,5 +1,6 @@
 package io.warpfuse.spark.node;
 
+import io.warpfuse.spark.input.vector.SelectedVector;
 import io.warpfuse.spark.shim.Batches;
 import java.util.Arrays;
 import org.apache.spark.sql.vectorized.ColumnVector;
@@ -11,8 +12,19 @@ public final class TicketedBatch extends ColumnarBatch {
 
     /** @param width the columns in the source's schema; some readers' batches have more */
     public TicketedBatch(ColumnarBatch source, int width, long number) {
-        super(columns(source, width, number), source.numRows());
+        this(source, columns(source, width, number), source.numRows());
+    }
+
+    private TicketedBatch(ColumnarBatch source, ColumnVector[] columns, int rows) {
+        super(columns, rows);
         this.source = source;
+    }
+
+    /** They keep their tickets. */
+    TicketedBatch only(int[] rows) {
+        ColumnVector[] selected = new ColumnVector[numCols()];
+        Arrays.setAll(selected, index -> new SelectedVector(column(index), rows));
+        return new TicketedBatch(source, selected, rows.length);
     }
 
     private static ColumnVector[] columns(ColumnarBatch source, int width, long number) {

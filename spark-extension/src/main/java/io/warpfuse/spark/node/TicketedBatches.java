@@ -38,6 +38,7 @@ final class TicketedBatches extends AbstractIterator<ColumnarBatch> {
             source.readNext();
         }
         node.finish();
-        return new TicketedBatch(batch, width, number);
+        TicketedBatch all = new TicketedBatch(batch, width, number);
+        return node.dropRejectedRows().map(all::only).orElse(all);
     }
 }

@@ -15,6 +15,7 @@ import io.warpfuse.spark.task.spec.NodeSpec;
 import io.warpfuse.spark.task.spec.Precautions;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -31,6 +32,7 @@ import org.apache.spark.sql.execution.CodegenSupport;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
 import scala.Function1;
@@ -215,6 +217,8 @@ public final class WarpfuseEvalExec extends JavaPlanNode implements JavaCodegen 
 
     @Override
     protected List<String> vectorClasses(List<String> ofChild) {
+        if (precautions.rejection() != null)
+            return Collections.nCopies(ofChild.size() + 1, ColumnVector.class.getName());
         return Stream.concat(
                         ofChild.stream().map(GatheredVectors::commonClass), Stream.of(TicketVector.class.getName()))
                 .toList();

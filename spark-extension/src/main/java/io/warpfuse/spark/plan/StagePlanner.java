@@ -4,7 +4,6 @@ import io.warpfuse.compiler.reason.Reason;
 import io.warpfuse.spark.conf.Settings;
 import io.warpfuse.spark.executor.ExecutorRuntime;
 import io.warpfuse.spark.plan.operator.Codegen;
-import io.warpfuse.spark.plan.operator.Operators;
 import io.warpfuse.spark.plan.operator.TaskStage;
 import io.warpfuse.spark.plan.placement.DenyList;
 import io.warpfuse.spark.reason.PlanReason;
@@ -20,11 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class StagePlanner {
     private record Attempt(SparkPlan plan, List<Declined> declined) {
         long userCallsLeft() {
-            TaskStage stage = new TaskStage(plan);
-            return stage.plainUses().stream()
-                            .filter(use -> use.call().isUserCode())
-                            .count()
-                    + stage.operators().stream().filter(Operators::isTyped).count();
+            return new TaskStage(plan).userCalls();
         }
     }
 

@@ -169,7 +169,7 @@ final class StageRewriter {
             Site site = new Site(chain.operators().get(lowest), demands.get(lowest), stage, codegen);
             Optional<Reason> obstacle = site.obstacle();
             if (obstacle.isEmpty()) {
-                Placement placement = Placement.below(lowest, chain, demands, site.precautions(), candidates, settings);
+                Placement placement = Placement.below(lowest, chain, demands, site, candidates, settings);
                 obstacle = difference(placement, chain.top());
                 best = obstacle.isEmpty() && placement.rewritten() > best.rewritten() ? placement : best;
             }

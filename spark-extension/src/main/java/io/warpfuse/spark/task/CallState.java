@@ -21,8 +21,10 @@ import io.warpfuse.spark.task.argument.RowValues;
 import io.warpfuse.spark.task.argument.SharedArguments;
 import io.warpfuse.spark.task.spec.CallSpec;
 import io.warpfuse.spark.task.spec.NodeSpec;
+import io.warpfuse.spark.task.spec.Rejection;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One call of a node in one task: it hands batches to an evaluator, unless its tree has them. */
@@ -44,6 +46,7 @@ final class CallState {
     private final MoveScript script;
     private long batchNumber = NO_BATCH;
     private boolean chosen;
+    private boolean hasServed;
 
     /** Null unless it is a step of one. */
     private @Nullable TreeState tree;
@@ -169,8 +172,15 @@ final class CallState {
             for (Results inner : innerDecimals) inner.withhold(row);
         } else {
             values = output;
+            hasServed = true;
         }
         return status;
+    }
+
+    /** Only once the filter has taken a result itself, which shows that it would take these. */
+    Optional<int[]> drop(Rejection rejection) {
+        if (!hasServed || tree != null) return Optional.empty();
+        return results().drop(rejection.value(), rejection.userCode(), rejection.otherUserCode());
     }
 
     /** Comes right after a finished row was taken. Null if that row and the next ones cannot be read from a plain column. */

@@ -2,12 +2,14 @@ package io.warpfuse.spark.task;
 
 import io.warpfuse.bridge.api.Measure;
 import io.warpfuse.bridge.api.Results;
+import io.warpfuse.bridge.policy.Policy;
 import io.warpfuse.compiler.reason.Reason;
 import io.warpfuse.spark.executor.ExecutorRuntime;
 import io.warpfuse.spark.input.BatchColumns;
 import io.warpfuse.spark.reason.TaskReason;
 import io.warpfuse.spark.task.argument.SharedArguments;
 import io.warpfuse.spark.task.spec.NodeSpec;
+import io.warpfuse.spark.task.spec.Rejection;
 import io.warpfuse.spark.task.spec.TreeSpec;
 import java.util.ArrayList;
 import java.util.List;
@@ -81,6 +83,15 @@ public final class NodeState implements AutoCloseable {
                                         tree.wantsKernel() && tree.evaluator().launches()));
     }
 
+    /** For such a batch, by the time that its kernels take. */
+    public int batchRows(int planned) {
+        double kernelRow = calls.stream()
+                .mapToDouble(call -> call.inCharge().kernelRow())
+                .max()
+                .orElse(0);
+        return Math.min(spec.settings().batchRows(), Policy.batchRows(planned, kernelRow));
+    }
+
     /** Counts time that was spent on making batches. */
     public void copied(long nanoseconds) {
         spec.metrics().add(Measure.COPY_TIME, nanoseconds);
@@ -146,6 +157,14 @@ public final class NodeState implements AutoCloseable {
         trees.forEach(tree -> tree.evaluator().results().await());
         calls.forEach(call -> call.results().await());
         host.stopIfCancelled();
+    }
+
+    /** After {@link #finish}: the rows that Spark is to see, if not all. The others count as taken. */
+    public Optional<int[]> dropRejectedRows() {
+        Rejection rejection = spec.precautions().rejection();
+        return rejection == null || live == null
+                ? Optional.empty()
+                : calls.get(rejection.call()).drop(rejection);
     }
 
     /** Ends the live batch, before its rows are overwritten or freed. */

@@ -7,6 +7,7 @@ import io.warpfuse.bridge.column.ResultBatch;
 import io.warpfuse.bridge.device.Device;
 import io.warpfuse.bridge.device.DeviceOptions;
 import io.warpfuse.bridge.device.Devices;
+import io.warpfuse.bridge.policy.Allowance;
 import io.warpfuse.bridge.reason.EngineReason;
 import io.warpfuse.bridge.state.KernelOptions;
 import io.warpfuse.bridge.state.Verdict;
@@ -168,7 +169,7 @@ public final class JvmKernels implements Engine {
         }
 
         @Override
-        public Verdict review(int row, long mostRecomputes) {
+        public Verdict review(int row, Allowance allowed) {
             if (name.equals(CRASHES_IN_REVIEW)) {
                 throw new IllegalStateException("a bug in the review");
             }

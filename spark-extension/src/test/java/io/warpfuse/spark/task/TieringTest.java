@@ -9,7 +9,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.warpfuse.spark.Queries;
 import io.warpfuse.spark.Queries.Outcome;
 import io.warpfuse.spark.executor.JvmKernels;
+import io.warpfuse.spark.node.WarpfuseEvalExec;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
@@ -17,6 +19,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.util.LongAccumulator;
 import org.junit.jupiter.api.Test;
 
 /** {@code offload=auto}, with the real compiler on the host back end. Nothing here depends on who is faster. */
@@ -126,6 +129,19 @@ class TieringTest {
         assertThat(run(ROWS, value -> stir(value + 1)).nodes())
                 .as("another UDF")
                 .hasSize(1);
+    }
+
+    @Test
+    void aCallIsKnownAgainAfterItsAccumulatorHasGrown() {
+        LongAccumulator counted = lasting.sparkContext().longAccumulator();
+        UDF1<Long, Long> function = value -> {
+            counted.add(1);
+            return stir(value);
+        };
+        Supplier<List<Long>> keys =
+                () -> ((WarpfuseEvalExec) run(ROWS, function).nodes().get(0)).keys();
+        assertThat(keys.get()).isEqualTo(keys.get());
+        assertThat(counted.sum()).isEqualTo(4L * ROWS);
     }
 
     @Test

@@ -38,14 +38,28 @@ final class Mirrors {
     Snapshot snapshot(RowFunction function, @Nullable Snapshot previous, CopyBudget budget) {
         try (previous) {
             program.code().requireCurrent();
-            if (previous != null) previous.mirror().follow(previous.image());
-            Optional<Snapshot> followed =
-                    previous == null ? Optional.empty() : adopt(previous.mirror(), function, budget);
-            if (followed.isPresent()) return followed.get();
+            Optional<Snapshot> renewed = previous == null ? Optional.empty() : renew(previous, function, budget);
+            if (renewed.isPresent()) return renewed.get();
         }
         // Comparing a large image takes milliseconds, and all of a stage's tasks do it at once.
         List<SoftReference<Mirror>> tried = kept;
         return adopt(tried.stream(), function, budget).orElseGet(() -> captureOnce(tried, function, budget));
+    }
+
+    /** A task that has just fetched a broadcast is like one that did so before, and need not copy the value again. */
+    private Optional<Snapshot> renew(Snapshot previous, RowFunction function, CopyBudget budget) {
+        Mirror own = previous.mirror();
+        Stream<SoftReference<Mirror>> larger =
+                kept.stream().filter(other -> bytesOf(other) > own.account().bytes());
+        return adopt(larger, function, budget).or(() -> {
+            own.follow(previous.image());
+            return adopt(own, function, budget);
+        });
+    }
+
+    private static long bytesOf(SoftReference<Mirror> reference) {
+        Mirror mirror = reference.get();
+        return mirror == null ? 0 : mirror.account().bytes();
     }
 
     private synchronized Snapshot captureOnce(
@@ -68,15 +82,15 @@ final class Mirrors {
                 HeapImage image = mirror.latest().orElse(null);
                 if (image == null) break;
                 try (CopyBudget.Account own = budget.open()) {
-                    Optional<Likeness> likeness = mirror.adopt(image, function, own);
+                    Likeness likeness = mirror.compare(image, function, own).orElse(null);
+                    if (likeness == null && !mirror.isOf(function)) return Optional.empty();
+                    boolean agrees = likeness != null && likeness.agreesWith(image.witness());
                     // After the comparison, which read the objects that the image was made from. Another task may be
-                    // filling a
-                    // cache, and a copy or a comparison made across that could be torn.
-                    if (image.witness().holds()
-                            && (attempt > 0
-                                    || !(image.hasOutdatedStandIn()
-                                            || image.witness().hasFilledBlanks()))) {
-                        return likeness.map(how -> new Snapshot(mirror, image, how, program.code(), own));
+                    // filling a cache, and a copy or a comparison made across that could be torn.
+                    if (image.witness().holds() && (attempt > 0 || !isWorthFollowing(image))) {
+                        return Optional.ofNullable(likeness)
+                                .filter(unused -> agrees)
+                                .map(how -> new Snapshot(mirror, image, how, program.code(), own));
                     }
                 }
                 mirror.follow(image);
@@ -84,6 +98,10 @@ final class Mirrors {
             kept.stream().filter(reference -> reference.refersTo(mirror)).forEach(Mirrors::forget);
             return Optional.empty();
         }
+    }
+
+    private static boolean isWorthFollowing(HeapImage image) {
+        return image.hasOutdatedStandIn() || image.witness().hasFilledBlanks();
     }
 
     private static void forget(SoftReference<Mirror> reference) {
@@ -96,8 +114,20 @@ final class Mirrors {
         List<SoftReference<Mirror>> mirrors = new ArrayList<>(List.of(new SoftReference<>(mirror)));
         mirror.account().keepIn(mirrors.get(0));
         kept.stream().filter(older -> older.get() != null).forEach(mirrors::add);
-        while (mirrors.size() > MOST_KEPT) forget(mirrors.remove(MOST_KEPT));
+        if (mirrors.size() > MOST_KEPT) {
+            boolean spent = bytesOf(mirrors.get(MOST_KEPT - 1)) < bytesOf(mirrors.get(MOST_KEPT))
+                    && isStale(mirrors.get(MOST_KEPT - 1));
+            forget(mirrors.remove(spent ? MOST_KEPT - 1 : MOST_KEPT));
+        }
         kept = mirrors;
+    }
+
+    /** As is the image of an unfetched broadcast, once its own task has fetched that. */
+    private static boolean isStale(SoftReference<Mirror> reference) {
+        return Optional.ofNullable(reference.get())
+                .flatMap(Mirror::latest)
+                .filter(image -> image.witness().holds())
+                .isEmpty();
     }
 
     private Snapshot capture(RowFunction function, CopyBudget budget) {

@@ -3,6 +3,7 @@ package io.warpfuse.compiler.api;
 import io.warpfuse.compiler.layout.Blank;
 import io.warpfuse.compiler.layout.Fills;
 import io.warpfuse.compiler.layout.HeapImage;
+import io.warpfuse.compiler.layout.Layout;
 import io.warpfuse.compiler.layout.Mirror;
 import io.warpfuse.compiler.model.JvmField;
 import io.warpfuse.compiler.model.LoadedCode;
@@ -20,12 +21,19 @@ public final class Snapshot implements AutoCloseable {
     /** One of the task's own objects that has a stand-in. */
     public record Target(Object live, StandIn standIn) {}
 
+    private static final int REMEMBERED = 509;
+
     private final Mirror mirror;
     private final HeapImage image;
     private final Likeness likeness;
     private final LoadedCode code;
     private final List<CopyBudget.Account> accounts;
     private final @Nullable Target[] targets;
+
+    /** Rows keep naming the same few locks and keys, and the mirror is every task's. */
+    private final int[] addresses = new int[REMEMBERED];
+
+    private final Object[] objects = new Object[REMEMBERED];
     private boolean closed;
 
     /** It becomes one more user of the mirror's account and of its own, which the caller has open. */
@@ -78,7 +86,12 @@ public final class Snapshot implements AutoCloseable {
 
     /** And by an address. */
     public Object objectAt(int address) {
-        return likeness.counterpartOf(mirror.objectAt(address));
+        int slot = address / Layout.WORD % REMEMBERED;
+        if (addresses[slot] != address || address == 0) {
+            objects[slot] = likeness.counterpartOf(mirror.objectAt(address));
+            addresses[slot] = address;
+        }
+        return objects[slot];
     }
 
     /** What a journal has at this address of native memory. */

@@ -17,13 +17,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps an image of one task's objects in step with them. A change makes a new image that shares all but the pages that it
  * touches, so a cache that fills entry by entry is not copied again and again. Any thread may use it.
  */
-public final class Mirror implements Likeness.Imaged {
+public final class Mirror {
     /** What changes have replaced is never dropped, so when they have cost this much more than the first image, that is it. */
     private static final long SPARE_BYTES = 1 << 20;
 
@@ -34,6 +37,10 @@ public final class Mirror implements Likeness.Imaged {
     private final CopyBudget.Account account;
     private final ImageWriter writer;
     private final long mostBytes;
+
+    /** Of the writer. All of a stage's tasks compare their closures with the image at once. */
+    private final ReadWriteLock lock = new ReentrantReadWriteLock();
+
     private long rewrittenBytes;
 
     /** Null once it has failed to follow. */
@@ -66,13 +73,30 @@ public final class Mirror implements Likeness.Imaged {
     }
 
     /** Makes a newer image than this one, unless another task has, or nothing has changed. */
-    public synchronized void follow(HeapImage stale) {
-        if (latest != stale) return;
+    public void follow(HeapImage stale) {
+        lock.writeLock().lock();
+        try {
+            if (latest == stale) replace(stale);
+        } finally {
+            lock.writeLock().unlock();
+        }
+    }
+
+    private void replace(HeapImage stale) {
         HeapImage next = null;
         try {
             next = ThreadValues.asSeenFrom(thread, () -> rewrite(stale)).orElse(null);
         } finally {
             latest = next;
+        }
+    }
+
+    private <T> T reading(Supplier<T> question) {
+        lock.readLock().lock();
+        try {
+            return question.get();
+        } finally {
+            lock.readLock().unlock();
         }
     }
 
@@ -98,11 +122,15 @@ public final class Mirror implements Likeness.Imaged {
         return now.size() != writtenObjects().size() || now.stream().anyMatch(object -> written(object.live()) == null);
     }
 
-    /** If the image, while its witness holds, is also one of this function on this thread: how, and a witness of the rest. */
-    public Optional<Likeness> adopt(HeapImage image, Object otherFunction, CopyBudget.Account payer) {
-        Likeness likeness = new Likeness(this, payer);
-        boolean alike = likeness.compare(function, image.threadValues(), image.witness(), otherFunction);
+    /** How a function on this thread is like the image's own as that is now, if it is. */
+    public Optional<Likeness> compare(HeapImage image, Object otherFunction, CopyBudget.Account payer) {
+        Likeness likeness = new Likeness(new Contents(), payer);
+        boolean alike = reading(() -> likeness.compare(function, image.threadValues(), otherFunction));
         return alike ? Optional.of(likeness) : Optional.empty();
+    }
+
+    public boolean isOf(Object candidate) {
+        return candidate == function;
     }
 
     /** By their numbers. The program need not reach them all. */
@@ -110,12 +138,12 @@ public final class Mirror implements Likeness.Imaged {
         return writer.region().objects();
     }
 
-    public synchronized Object objectAt(int address) {
-        return writer.objectAt(address);
+    public Object objectAt(int address) {
+        return reading(() -> writer.objectAt(address));
     }
 
-    synchronized JvmClass classAt(int record) {
-        return writer.classes().classAt(record);
+    JvmClass classAt(int record) {
+        return reading(() -> writer.classes().classAt(record));
     }
 
     Layout layout() {
@@ -127,28 +155,46 @@ public final class Mirror implements Likeness.Imaged {
         return writer.blanks().lazyOf(holder, field);
     }
 
-    @Override
     public List<JvmField> fieldsRead(JvmClass type) {
         return layout.fieldsOf(type);
     }
 
-    /** What a stand-in predicts is true of one object only. */
-    @Override
-    public synchronized boolean isReplaceable(Object live) {
-        Written written = written(live);
-        JvmClass standIn = written == null ? null : written.standIn();
-        return writer.isPrivate(live)
-                && !layout.uses(Op.IDENTITY_HASH)
-                && (standIn == null || !StandIn.create(standIn).predicts());
+    public boolean contains(Object live) {
+        return reading(() -> writer.contains(live));
     }
 
-    @Override
-    public synchronized boolean contains(Object live) {
-        return writer.contains(live);
-    }
-
-    @Override
+    /** Null unless rows write to it. */
     public @Nullable Written written(Object live) {
         return writer.region().find(live);
+    }
+
+    /** For a caller that holds the lock. */
+    private final class Contents implements Likeness.Imaged {
+        private final boolean showsIdentity = layout.uses(Op.IDENTITY_HASH);
+
+        @Override
+        public List<JvmField> fieldsRead(JvmClass type) {
+            return layout.fieldsOf(type);
+        }
+
+        /** What a stand-in predicts is true of one object only. */
+        @Override
+        public boolean isReplaceable(Object live) {
+            Written written = written(live);
+            JvmClass standIn = written == null ? null : written.standIn();
+            return writer.isPrivate(live)
+                    && !showsIdentity
+                    && (standIn == null || !StandIn.create(standIn).predicts());
+        }
+
+        @Override
+        public boolean contains(Object live) {
+            return writer.contains(live);
+        }
+
+        @Override
+        public @Nullable Written written(Object live) {
+            return writer.region().find(live);
+        }
     }
 }

@@ -1,9 +1,10 @@
 package io.warpfuse.compiler.snapshot;
 
-import io.warpfuse.compiler.model.hotspot.JvmAccess;
+import io.warpfuse.compiler.model.JvmClass;
 import java.lang.reflect.Array;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import sun.misc.Unsafe;
 
 /** The contents of an array of any type. */
 final class Elements {
@@ -11,7 +12,10 @@ final class Elements {
 
     /** On the JVM's heap. */
     static long bytesOf(Object array) {
-        return (long) Array.getLength(array) * JvmAccess.UNSAFE.arrayIndexScale(array.getClass());
+        return (long) Array.getLength(array)
+                * (array instanceof Object[]
+                        ? Unsafe.ARRAY_OBJECT_INDEX_SCALE
+                        : JvmClass.of(array.getClass()).elementStorage().bytes());
     }
 
     static Object copyOf(Object array) {

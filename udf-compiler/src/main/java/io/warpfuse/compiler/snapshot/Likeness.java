@@ -58,13 +58,17 @@ public final class Likeness {
      * Use an instance once.
      *
      * @param threadValues each after the one through which it was reached, if any
-     * @param ofOriginal what the original was; its own task may be changing it, and changing it back, meanwhile
      */
-    public boolean compare(Object original, List<ThreadValue> threadValues, Witness ofOriginal, Object copy) {
+    public boolean compare(Object original, List<ThreadValue> threadValues, Object copy) {
         if (!areAlike(original, copy)) return false;
         for (ThreadValue seen : threadValues) {
             if (!areAlike(seen.value(), witness.reference(counterpartOf(seen.local()), seen.field()))) return false;
         }
+        return true;
+    }
+
+    /** Whether the copy is also like what the original was, whose own task may have changed it, and changed it back, meanwhile. */
+    public boolean agreesWith(Witness ofOriginal) {
         return !differs || ofOriginal.holdsOf(each -> copies.getOrDefault(each, each));
     }
 

@@ -9,6 +9,7 @@ import io.warpfuse.compiler.interpret.Interpreter;
 import io.warpfuse.compiler.ir.Program;
 import io.warpfuse.compiler.reason.RowReason;
 import io.warpfuse.compiler.snapshot.CopyBudget;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -140,6 +141,40 @@ class SpecializationTest {
         assertThat(program.snapshot(lookup(shared, own, own)).image()).isNotSameAs(withAlias.image());
     }
 
+    /** As a task's copy of a broadcast. */
+    private static final class Fetching implements LongUnaryOperator {
+        long[][] value;
+
+        @Override
+        public long applyAsLong(long x) {
+            return value[(int) x][0];
+        }
+    }
+
+    @Test
+    void tasksThatFetchTheSameValueShareItsImageWhicheverWayTheyOverlap() {
+        Fetching profiled = new Fetching();
+        profiled.value = new long[100][10];
+        CompiledProgram program = build(new Function(profiled), 1);
+        List<Snapshot> fetched = new ArrayList<>();
+        for (int wave = 0; wave < 3; wave++) {
+            List<Runnable> renewals = new ArrayList<>();
+            for (int task = 0; task < 3; task++) {
+                Fetching body = new Fetching();
+                Function function = new Function(body);
+                Snapshot unfetched = program.snapshot(function);
+                body.value = profiled.value;
+                renewals.add(() -> fetched.add(program.renew(function, unfetched)));
+                if (fetched.isEmpty()) renewals.remove(0).run();
+            }
+            renewals.forEach(Runnable::run);
+        }
+        assertThat(fetched)
+                .hasSize(9)
+                .allMatch(each ->
+                        each.isCurrent() && each.image() == fetched.get(0).image());
+    }
+
     private static final class Changing implements LongUnaryOperator {
         long number;
         String text = "";
@@ -166,11 +201,15 @@ class SpecializationTest {
             Function first = new Function(original);
             try (Snapshot snapshot = build(first, 1).snapshot(first);
                     CopyBudget.Account payer = CopyBudget.SHARED.open()) {
-                assertThat(snapshot.mirror().adopt(snapshot.image(), new Function(other), payer))
+                assertThat(snapshot.mirror()
+                                .compare(snapshot.image(), new Function(other), payer)
+                                .filter(how -> how.agreesWith(snapshot.image().witness())))
                         .isPresent();
                 change.accept(original);
                 change.accept(other);
-                assertThat(snapshot.mirror().adopt(snapshot.image(), new Function(other), payer))
+                assertThat(snapshot.mirror()
+                                .compare(snapshot.image(), new Function(other), payer)
+                                .filter(how -> how.agreesWith(snapshot.image().witness())))
                         .isEmpty();
             }
         }

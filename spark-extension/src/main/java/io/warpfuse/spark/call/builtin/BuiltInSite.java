@@ -1,5 +1,6 @@
 package io.warpfuse.spark.call.builtin;
 
+import io.warpfuse.bridge.policy.Policy;
 import io.warpfuse.spark.input.GenericValues;
 import io.warpfuse.spark.task.ResultCursor;
 import java.io.Serializable;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One use of a built-in function in a task. Generated code calls it.
  *
- * <p>Of the rows that Spark evaluates itself, the first, the 8th, the 64th and so on are also rehearsed by the kernel's
+ * <p>While Spark evaluates many of the rows itself, the first, the 8th, the 64th and so on are also rehearsed by the kernel's
  * code. Spark has just spent as long on them, so that takes bounded time whatever the row.
  */
 public final class BuiltInSite implements Serializable {
@@ -30,6 +31,7 @@ public final class BuiltInSite implements Serializable {
     private transient @Nullable ResultCursor cursor;
     private transient boolean served;
     private transient long rowsOnJvm;
+    private transient long rowsFromKernel;
     private transient long nextRehearsal;
     private transient boolean rehearses;
 
@@ -58,8 +60,11 @@ public final class BuiltInSite implements Serializable {
     /** Whether a kernel finished the row, whose value the {@link #cursor} then has. If not, Spark evaluates it. */
     public boolean find(long ticket) {
         if (!served) return false;
-        if (cursor().find(ticket)) return true;
-        rehearses = function.isWanted() && ++rowsOnJvm > nextRehearsal;
+        if (cursor().find(ticket)) {
+            rowsFromKernel++;
+            return true;
+        }
+        rehearses = function.isWanted() && ++rowsOnJvm > nextRehearsal && Policy.areMany(rowsOnJvm, rowsFromKernel);
         if (rehearses) nextRehearsal = rowsOnJvm * REHEARSALS_APART - 1;
         return false;
     }

@@ -63,6 +63,12 @@ public record TaskStage(SparkPlan root) {
         return uses;
     }
 
+    /** How many of those are a user's, with the typed operators. */
+    public long userCalls() {
+        return plainUses().stream().filter(use -> use.call().isUserCode()).count()
+                + operators().stream().filter(Operators::isTyped).count();
+    }
+
     /** The UDFs of key columns for which no node was placed. */
     public List<Call> uncomputedKeys() {
         return evaluatedNodes().stream()

@@ -4,6 +4,7 @@ import io.warpfuse.spark.conf.Settings;
 import io.warpfuse.spark.node.WarpfuseEvalExec;
 import io.warpfuse.spark.plan.expression.Conditions;
 import io.warpfuse.spark.plan.operator.Demand;
+import io.warpfuse.spark.plan.safety.Site;
 import io.warpfuse.spark.shim.Scala;
 import io.warpfuse.spark.shim.Trees;
 import io.warpfuse.spark.task.spec.Precautions;
@@ -31,12 +32,7 @@ public record Placement(SparkPlan plan, int rewritten, List<SparkPlan> ticketed)
 
     /** @param demands as {@link Chain#demands} gives them */
     public static Placement below(
-            int lowest,
-            Chain chain,
-            List<Demand> demands,
-            Precautions precautions,
-            Candidates candidates,
-            Settings settings) {
+            int lowest, Chain chain, List<Demand> demands, Site site, Candidates candidates, Settings settings) {
         SparkPlan input = chain.inputOf(lowest);
         Attribute ticket = Trees.newAttribute(TICKET_NAME, DataTypes.LongType, false);
         Definitions definitions = new Definitions(Trees.output(input));
@@ -62,7 +58,8 @@ public record Placement(SparkPlan plan, int rewritten, List<SparkPlan> ticketed)
             return new Placement(chain.top(), 0, List.of());
         }
 
-        Precautions own = table.hasCostlyArgument() ? precautions.needingAllRowsRead() : precautions;
+        Precautions own = table.hasCostlyArgument() ? site.precautions().needingAllRowsRead() : site.precautions();
+        own = Rejections.by(operators, input, site.stage()).map(own::with).orElse(own);
         SparkPlan plan = new WarpfuseEvalExec(settings, own, table.adapters(), table.calls(candidates), ticket, input);
         List<SparkPlan> ticketed = new ArrayList<>(List.of(plan));
         for (int index = 0; index < operators.size(); index++) {

@@ -61,9 +61,9 @@ public record Site(SparkPlan consumer, Demand demand, TaskStage stage, Codegen c
         if (input.supportsColumnar()) {
             boolean keepsBatches =
                     demand.underFusedLimit() || ReadAhead.obstacle(input).isPresent();
-            return new Precautions(false, keepsBatches, SharedBytes.lentColumns(input, stage), false);
+            return new Precautions(keepsBatches, SharedBytes.lentColumns(input, stage), false);
         }
-        return new Precautions(false, false, List.of(), new Overrun(codegen).isUnbounded(input));
+        return new Precautions(false, List.of(), new Overrun(codegen).isUnbounded(input));
     }
 
     private static boolean readsFilePosition(Expression node) {

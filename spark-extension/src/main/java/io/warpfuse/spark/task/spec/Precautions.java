@@ -2,6 +2,7 @@ package io.warpfuse.spark.task.spec;
 
 import java.io.Serializable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the plan rule found around a node, and leaves to its tasks.
@@ -10,15 +11,28 @@ import java.util.List;
  * @param keepsBatches whether a scan's batches must be taken as they come, and no earlier
  * @param lentColumns those whose byte arrays user code can change, so that rows which share one must go on doing so
  * @param needsAllRowsRead whether computing ahead could take long for rows that a consumer never asks for
+ * @param rejection null unless rows may be dropped for the filter above
  */
 public record Precautions(
-        boolean amongUnknownCode, boolean keepsBatches, List<Integer> lentColumns, boolean needsAllRowsRead)
+        boolean amongUnknownCode,
+        boolean keepsBatches,
+        List<Integer> lentColumns,
+        boolean needsAllRowsRead,
+        @Nullable Rejection rejection)
         implements Serializable {
+    public Precautions(boolean keepsBatches, List<Integer> lentColumns, boolean needsAllRowsRead) {
+        this(false, keepsBatches, lentColumns, needsAllRowsRead, null);
+    }
+
+    public Precautions with(Rejection byFilter) {
+        return new Precautions(amongUnknownCode, keepsBatches, lentColumns, needsAllRowsRead, byFilter);
+    }
+
     public Precautions needingAllRowsRead() {
-        return new Precautions(amongUnknownCode, keepsBatches, lentColumns, true);
+        return new Precautions(amongUnknownCode, keepsBatches, lentColumns, true, rejection);
     }
 
     public Precautions withUnknownCode() {
-        return new Precautions(true, keepsBatches, lentColumns, needsAllRowsRead);
+        return new Precautions(true, keepsBatches, lentColumns, needsAllRowsRead, rejection);
     }
 }
