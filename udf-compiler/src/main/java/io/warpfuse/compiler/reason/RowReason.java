@@ -101,6 +101,7 @@ public enum RowReason implements ReasonCode {
     UNUSUAL_CALENDAR(lasting(
             "uses an unusual calendar, or a reused one in an unusual way",
             "Use java.time, or a new GregorianCalendar with a time zone.")),
+    ZONE_NAME(lasting("parses a time zone's name with a SimpleDateFormat", "Use java.time, or offsets such as +0100.")),
     UNUSUAL_DIGEST(lasting("uses {digest}", "Use the JDK's own digests.")),
 
     UNUSUAL_CIPHER(lasting(

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Which of Spark's own expressions are worth a kernel. Each is a function of its arguments' values and the session's
  * settings, and has no effect. They go by name, since not every Spark has them all. {@code from_csv} is left out: its
- * parser reuses megabytes of buffers, of which a row cannot have a copy.
+ * parser can leave part of one row unread, and Spark then takes that for the start of the next.
  */
 public final class CostlyBuiltIns {
     private static final String PACKAGE = "org.apache.spark.sql.catalyst.expressions.";

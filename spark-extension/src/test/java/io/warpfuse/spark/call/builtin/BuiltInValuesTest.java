@@ -94,6 +94,21 @@ class BuiltInValuesTest {
     }
 
     @Test
+    void theOldParserTakesAZonesAbbreviationForTheZoneThatItReadLast() {
+        Map<String, String> compiled =
+                Map.of("spark.sql.legacy.timeParserPolicy", "LEGACY", "spark.warpfuse.memory.host", "41m");
+        String zone =
+                "case id when 100 then 'China Standard Time' when 200 then 'Central Standard Time' else 'CST' end";
+        Outcome outcome = compare(
+                compiled,
+                session -> session.range(0, 300, 1, 1)
+                        .selectExpr("unix_timestamp(concat('2020-07-01 ', " + zone + "), 'yyyy-MM-dd z')"));
+
+        assertThat(outcome.nodes()).hasSize(1);
+        assertThat(outcome.rows().get(150)).isNotEqualTo(outcome.rows().get(50));
+    }
+
+    @Test
     void aSettingThatChangesAfterPlanningCountsAsItDoesForSpark() {
         compare(Map.of("spark.sql.ansi.enabled", "false"), session -> {
                     Dataset<Row> query = rows(session).selectExpr("to_timestamp(stamp, 'yyyy-MM-dd')");

@@ -86,6 +86,13 @@ final class Calendars {
                 "SimpleDateFormat");
     }
 
+    /** A name such as CST means the zone that the format parsed last, and a built-in function's kernel has a format of its own. */
+    @Replaces("java/text/SimpleDateFormat.subParseZoneString(Ljava/lang/String;ILjava/text/CalendarBuilder;)I")
+    static int parseZoneName(SimpleDateFormat format, String text, int start, Object fields) {
+        Machine.bailIf(true, RowReason.ZONE_NAME);
+        return start;
+    }
+
     @Guards({CENTURY, CENTURY + "Year"})
     static void requireCentury(SimpleDateFormat format) {
         Machine.bailIf(centuryOf(format) == null, RowReason.TWO_DIGIT_YEAR);
