@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.warpfuse.bridge.reason.EngineReason;
 import io.warpfuse.compiler.reason.Reason;
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -96,6 +97,27 @@ abstract class StateContract extends EngineFixture {
     @Test
     void scratchIsLeftAsTheLastRowToWriteEachPlaceLeftIt() {
         assertInKernel(agree(state -> List.of(filling(state))), 1400);
+    }
+
+    @Test
+    void aRowPaysOnlyForThePartOfALargeBufferThatItWrites() {
+        Function<byte[], LongUnaryOperator> smearing = buffer -> x -> {
+            // Pages that share a bucket, and copies that begin and end within words.
+            int count = 1 + (int) (x % 19), first = (int) (x % 61);
+            byte[] digits = Long.toString(x * x * x).repeat(20).getBytes(StandardCharsets.US_ASCII);
+            for (int at = first; at < 40_000; at += 8192) System.arraycopy(digits, first % 2, buffer, at, count);
+            System.arraycopy(buffer, first, buffer, 900_000 + (int) (x % 7), count);
+            System.arraycopy(buffer, 8192 + first, digits, 1, count);
+            return Arrays.hashCode(digits) + buffer[900_000 + (int) (x % 7) + count - 1] + buffer[32_768 + first];
+        };
+        byte[] expected = new byte[1 << 20];
+        byte[] actual = new byte[1 << 20];
+        long[] rows = rows(3, 1000);
+        StatefulTask task = new StatefulTask(engine, List.of(smearing.apply(actual)));
+        assertThat(task.run(rows))
+                .isEqualTo(StatefulTask.onJvm(List.of(smearing.apply(expected)), rows, task.unknownCode));
+        assertThat(actual).isEqualTo(expected);
+        assertInKernel(task, 900);
     }
 
     @Test

@@ -53,6 +53,11 @@ final class ImageBytes {
         pageAt(at)[at % PAGE_BYTES] |= (byte) (1 << (bit % Byte.SIZE));
     }
 
+    /** In an aligned word. */
+    void setBits(int address, long bits) {
+        put(address, Storage.LONG, Bits.read(pageAt(address), startOf(address), Storage.LONG) | bits);
+    }
+
     /** @param array of primitives, which will never change */
     void putElements(int address, Object array, int bytes) {
         if (bytes >= LEAST_BORROWED_BYTES) {

@@ -4,6 +4,7 @@ import io.warpfuse.compiler.model.JvmClass;
 import io.warpfuse.compiler.model.JvmField;
 import io.warpfuse.compiler.model.Storage;
 import io.warpfuse.compiler.snapshot.Written;
+import java.util.BitSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -84,10 +85,12 @@ final class WrittenRegion {
             return;
         } else if (type.isArray()) {
             int width = type.elementStorage().bytes();
-            object.scratch().stream().forEach(index -> {
-                mask(image, MAY_CHANGE, address + Layout.ARRAY_ELEMENTS + index * width, width);
-                mask(image, WRITE_FIRST, address + Layout.ARRAY_ELEMENTS + index * width, width);
-            });
+            BitSet scratch = object.scratch();
+            for (int from = scratch.nextSetBit(0), to; from >= 0; from = scratch.nextSetBit(to)) {
+                to = scratch.nextClearBit(from);
+                mask(image, MAY_CHANGE, address + Layout.ARRAY_ELEMENTS + from * width, (to - from) * width);
+                mask(image, WRITE_FIRST, address + Layout.ARRAY_ELEMENTS + from * width, (to - from) * width);
+            }
             return;
         }
         for (JvmField field : layout.fieldsOf(type)) {
@@ -101,8 +104,10 @@ final class WrittenRegion {
     }
 
     private void mask(ImageBytes image, int which, int address, int width) {
-        for (int offset = address - start; offset < address - start + width; offset++) {
-            image.setBit(start + pages * PAGE_BYTES + offset / PAGE_BYTES * MASK_BYTES + which, offset % PAGE_BYTES);
+        for (int offset = address - start, end = offset + width, count; offset < end; offset += count) {
+            count = Math.min(end - offset, PAGE_BYTES - offset % PAGE_BYTES);
+            long bits = -1L >>> (Long.SIZE - count) << (offset % PAGE_BYTES);
+            image.setBits(start + pages * PAGE_BYTES + offset / PAGE_BYTES * MASK_BYTES + which, bits);
         }
     }
 }

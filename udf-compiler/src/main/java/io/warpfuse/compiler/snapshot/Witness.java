@@ -194,6 +194,7 @@ public final class Witness {
     /** The same, with zero or null for the ignored elements. Of an array of primitives, all or none are. */
     public Object elements(Object array, BitSet ignored) {
         if (ignored.isEmpty()) return elements(array);
+        if (account != null) account.charge(Elements.bytesOf(array));
         Object copy = Array.newInstance(array.getClass().getComponentType(), Array.getLength(array));
         for (int i = ignored.nextClearBit(0); i < Array.getLength(array); i = ignored.nextClearBit(i + 1)) {
             Object element = ((Object[]) array)[i];

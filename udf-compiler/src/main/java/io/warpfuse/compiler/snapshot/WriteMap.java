@@ -20,10 +20,10 @@ import org.jspecify.annotations.Nullable;
  * each read and write against it.
  */
 public final class WriteMap {
-    /** Every row that writes pays a little for the size of all these objects. */
     private static final int MOST_OBJECTS = 256;
 
-    private static final int MOST_ARRAY_BYTES = 64 << 10;
+    /** The interpreter copies such an array whole for each row. */
+    private static final int MOST_ARRAY_BYTES = 4 << 20;
 
     private static final class Use {
         private final Set<Place> scratch = new HashSet<>();

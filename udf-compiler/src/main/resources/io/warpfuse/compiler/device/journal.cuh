@@ -21,10 +21,8 @@ WF_INLINE Ref wf_stand_in(Memory m, Ref object, Ref) {
 }
 
 // The scratch that the row wrote in a page. Whatever else it wrote there must be as it was.
-WF_OUTLINE u64 wf_settle_page(Memory m, u32 page, i32 forbidsWrites) {
-  Ref copy = wf_page_copy(m, page);
-  if (copy == 0) return 0;
-  u64 written = wf_copy_word(m, copy, PAGE_BYTES) & ~wf_page_mask(m, page, DROPPED);
+WF_INLINE u64 wf_settle_page(Memory m, u32 page, Ref copy, i32 forbidsWrites) {
+  u64 written = wf_copy_word(m, copy, WRITTEN) & ~wf_page_mask(m, page, DROPPED);
   u64 rest = written & ~wf_page_mask(m, page, MAY_CHANGE);
   if ((forbidsWrites && written != 0) || (rest & wf_page_mask(m, page, WRITE_FIRST))) wf_bail();
   for (u32 at = 0; at < PAGE_BYTES && rest >> at != 0; at++) {
@@ -41,8 +39,12 @@ WF_OUTLINE void wf_close_journal(Memory m, Ref entries, i32 entryWords, i32 forb
   fillWords = wf_fill_words(found);
   forbidsWrites |= fillWords != 0;
 #endif
-  u32 regionPages = WF_MINE(wf_pages) == 0 ? 0 : wf_region_bytes(m) / PAGE_BYTES, pages = 0;
-  for (u32 page = 0; page < regionPages; page++) pages += wf_settle_page(m, page, forbidsWrites) != 0;
+  u32 pages = 0;
+  for (u64 link = wf_newest_link(m); link != 0; link = wf_copy_word(m, (Ref)link, EARLIER)) {
+    u64 scratch = wf_settle_page(m, link >> 32, (Ref)link, forbidsWrites);
+    wf_copy_word(m, (Ref)link, WRITTEN) = scratch;
+    pages += scratch != 0;
+  }
   if (value.status == COLD) wf_bail();
 
   u32 valueWords = (u32)(((u64)value.length + 7) / 8), at = 0;
@@ -55,10 +57,10 @@ WF_OUTLINE void wf_close_journal(Memory m, Ref entries, i32 entryWords, i32 forb
   at += fillWords;
 #endif
   for (i32 word = 0; word < entryWords; word++) wf_put_word(m, result, 8 * at++, wf_word(m, entries, ARRAY_ELEMENTS + 8 * word));
-  for (u32 page = 0; page < regionPages; page++) {
-    u64 scratch = wf_settle_page(m, page, forbidsWrites);
+  for (u64 link = pages == 0 ? 0 : wf_newest_link(m); link != 0; link = wf_copy_word(m, (Ref)link, EARLIER)) {
+    u64 scratch = wf_copy_word(m, (Ref)link, WRITTEN);
     if (scratch == 0) continue;
-    wf_put_word(m, result, 8 * at++, page);
+    wf_put_word(m, result, 8 * at++, link >> 32);
     wf_put_word(m, result, 8 * at++, scratch);
   }
   WF_MINE(wf_result) = {(u64)wf_local_address(m, result, 0), 8 * at, WF_LANES, VALUE};

@@ -1,11 +1,14 @@
 // A row's own copy of the image's objects that rows write to. objects.cuh includes this where the program keeps a journal;
 // WrittenRegion.java describes their region, which starts at WF_JOURNAL.
 //
-// The region is copied a page at a time, as the row writes to it. A copy is the page's bytes and then a word with a bit
-// for each that the row has written. A table, made at the first write, has each page's copy or 0.
+// The region is copied a page at a time, as the row writes to it, so a row pays for what it writes and not for the region's
+// size. A link is a page's number over its copy. A table, made at the first write, has the newest link of each bucket and
+// of all. A copy is the page's bytes, a bit for each that the row has written, and the link before it in both lists.
 #pragma once
 
 enum : u32 { WRITTEN_OBJECTS = WF_JOURNAL + 8, PAGE_BYTES = 64, MAY_CHANGE = 0, WRITE_FIRST = 8, DROPPED = 16 };
+enum : u32 { WRITTEN = PAGE_BYTES, EARLIER_IN_BUCKET = WRITTEN + 8, EARLIER = WRITTEN + 16, COPY_BYTES = WRITTEN + 24 };
+enum : u32 { NEWEST = 0, FIRST_BUCKET = 8, BUCKETS = 128 };
 
 // The table, or 0. Neither it nor the copies have a class, so a row that has them is never compacted.
 WF_PER_THREAD(Ref, wf_pages);
@@ -21,40 +24,56 @@ WF_INLINE u64 wf_page_mask(Memory m, u32 page, u32 which) {
 }
 
 WF_INLINE const u8* wf_page_in_image(Memory m, u32 page) { return m.image + WRITTEN_OBJECTS + page * PAGE_BYTES; }
-WF_INLINE Ref& wf_page_copy(Memory m, u32 page) { return *(Ref*)wf_local_address(m, WF_MINE(wf_pages), page * 4); }
 WF_INLINE u64& wf_copy_word(Memory m, Ref copy, u32 offset) { return *(u64*)wf_local_address(m, copy, offset & ~7u); }
+WF_INLINE u64& wf_bucket(Memory m, u32 page) { return wf_copy_word(m, WF_MINE(wf_pages), FIRST_BUCKET + page % BUCKETS * 8); }
+WF_INLINE u64 wf_newest_link(Memory m) { return WF_MINE(wf_pages) == 0 ? 0 : wf_copy_word(m, WF_MINE(wf_pages), NEWEST); }
+
+// Or 0.
+WF_INLINE Ref wf_page_copy(Memory m, u32 page) {
+  u64 link = WF_MINE(wf_pages) == 0 ? 0 : wf_bucket(m, page);
+  while (link != 0 && link >> 32 != page) link = wf_copy_word(m, (Ref)link, EARLIER_IN_BUCKET);
+  return (Ref)link;
+}
 
 // A value is aligned, so it lies within a word.
 WF_OUTLINE u64 wf_overlay_read(Memory m, u32 address, u32 size) {
   u32 page = (address - WRITTEN_OBJECTS) / PAGE_BYTES, at = (address - WRITTEN_OBJECTS) % PAGE_BYTES;
-  Ref copy = WF_MINE(wf_pages) == 0 ? 0 : wf_page_copy(m, page);
-  u64 written = copy == 0 ? 0 : wf_copy_word(m, copy, PAGE_BYTES);
-  if (((1ull << size) - 1) << at & ~written & wf_page_mask(m, page, WRITE_FIRST)) wf_bail();
-  return (copy == 0 ? wf_load<u64>(wf_page_in_image(m, page) + (at & ~7u)) : wf_copy_word(m, copy, at)) >> at % 8 * 8;
+  u64 unknown = ((1ull << size) - 1) << at & wf_page_mask(m, page, WRITE_FIRST);
+  Ref copy = wf_page_copy(m, page);
+  u64 word = copy == 0 ? wf_load<u64>(wf_page_in_image(m, page) + (at & ~7u)) : wf_copy_word(m, copy, at);
+  if (unknown != 0 && (copy == 0 || (unknown & ~wf_copy_word(m, copy, WRITTEN)))) wf_bail();
+  return word >> at % 8 * 8;
 }
 
 WF_OUTLINE Ref wf_copy_page(Memory m, u32 page) {
   if (WF_MINE(wf_pages) == 0) {
-    u32 bytes = (wf_region_bytes(m) / PAGE_BYTES * 4 + 7) & ~7u;
+    u32 pages = wf_region_bytes(m) / PAGE_BYTES, bytes = FIRST_BUCKET + (pages < BUCKETS ? pages : BUCKETS) * 8;
     Ref table = wf_allocate(bytes);
     for (u32 offset = 0; offset < bytes; offset += 8) wf_copy_word(m, table, offset) = 0;
     WF_MINE(wf_pages) = table;
   }
-  Ref copy = wf_allocate(PAGE_BYTES + 8);
+  Ref copy = wf_allocate(COPY_BYTES);
   for (u32 offset = 0; offset < PAGE_BYTES; offset += 8) {
     wf_copy_word(m, copy, offset) = wf_load<u64>(wf_page_in_image(m, page) + offset);
   }
-  wf_copy_word(m, copy, PAGE_BYTES) = 0;
-  return wf_page_copy(m, page) = copy;
+  wf_copy_word(m, copy, WRITTEN) = 0;
+  wf_copy_word(m, copy, EARLIER_IN_BUCKET) = wf_bucket(m, page);
+  wf_copy_word(m, copy, EARLIER) = wf_newest_link(m);
+  wf_bucket(m, page) = wf_copy_word(m, WF_MINE(wf_pages), NEWEST) = (u64)page << 32 | copy;
+  return copy;
+}
+
+WF_INLINE void wf_put_bytes(u64& word, u32 at, u32 size, u64 bits) {
+  u64 mask = ~0ull >> (64 - size * 8) << at % 8 * 8;
+  word = (word & ~mask) | (bits << at % 8 * 8 & mask);
 }
 
 WF_OUTLINE void wf_overlay_write(Memory m, u32 address, u32 size, u64 bits) {
   u32 page = (address - WRITTEN_OBJECTS) / PAGE_BYTES, at = (address - WRITTEN_OBJECTS) % PAGE_BYTES;
-  Ref copy = WF_MINE(wf_pages) == 0 ? 0 : wf_page_copy(m, page);
+  Ref copy = wf_page_copy(m, page);
   if (copy == 0) copy = wf_copy_page(m, page);
-  u64 mask = ~0ull >> (64 - size * 8) << at % 8 * 8;
-  wf_copy_word(m, copy, at) = (wf_copy_word(m, copy, at) & ~mask) | (bits << at % 8 * 8 & mask);
-  wf_copy_word(m, copy, PAGE_BYTES) |= ((1ull << size) - 1) << at;
+  wf_put_bytes(wf_copy_word(m, copy, at), at, size, bits);
+  wf_copy_word(m, copy, WRITTEN) |= ((1ull << size) - 1) << at;
   // No region that is open may be freed: the copy may be in it, or what the copy now refers to.
   wf_note_holder(LOCAL);
 }
@@ -79,11 +98,13 @@ template <class T> WF_INLINE void wf_overlay_put(Memory m, u32 address, T value)
 WF_INLINE void wf_overlay_copy(Memory m, Ref source, u32 from, Ref target, u32 to, u32 bytes) {
   bool backward = source == target && to > from;
   wf_charge(bytes / 8);
-  for (u32 i = 0; i < bytes; i++) {
-    u32 at = backward ? bytes - 1 - i : i;
-    u8 value = wf_is_overlaid(m, source) ? wf_overlay_get<u8>(m, source + from + at)
-                                         : wf_load<u8>(wf_address(m, source, from + at));
-    if (wf_is_local(target)) wf_store<u8>(wf_local_address(m, target, to + at), value);
-    else wf_overlay_put<u8>(m, target + to + at, value);
+  for (u32 done = 0, size; done < bytes; done += size) {
+    u32 at = backward ? bytes - 1 - done : done, read = from + at, written = to + at;
+    u32 inWord = 8 - (read % 8 > written % 8 ? read % 8 : written % 8);
+    size = backward ? 1 : inWord < bytes - done ? inWord : bytes - done;
+    u64 bits = wf_is_overlaid(m, source) ? wf_overlay_read(m, source + read, size)
+                                         : wf_load<u64>(wf_address(m, source, read & ~7u)) >> read % 8 * 8;
+    if (wf_is_local(target)) wf_put_bytes(wf_copy_word(m, target, written), written, size, bits);
+    else wf_overlay_write(m, target + written, size, bits);
   }
 }

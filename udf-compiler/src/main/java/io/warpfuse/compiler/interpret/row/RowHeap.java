@@ -27,6 +27,10 @@ public final class RowHeap {
     /** Twice a kernel's limit, since a frame here keeps objects that its method has done with. */
     public static final int MOST_BYTES = 2 * Limits.ROW_HEAP_BYTES;
 
+    /** As in {@code scratch.cuh}. */
+    static final int PAGE_BYTES = 64;
+
+    private static final int PAGE_COPY_BYTES = PAGE_BYTES + 24;
     private static final JvmClass STRING = JvmClass.of(String.class);
 
     private final int limit;
@@ -34,6 +38,7 @@ public final class RowHeap {
     private long allocatedBytes;
     private long nextMeasuring;
     private long wordsMoved;
+    private long shadowBytes;
 
     /** @param limit on the bytes that the row holds at a time, as a kernel would count them */
     public RowHeap(int limit, Supplier<List<@Nullable Object>> roots) {
@@ -76,31 +81,61 @@ public final class RowHeap {
     }
 
     LocalObject.Instance allocate(JvmClass type) {
+        charge(instanceBytes(type.instanceFields().size()));
+        return newInstance(type);
+    }
+
+    private static LocalObject.Instance newInstance(JvmClass type) {
         int fields = type.instanceFields().size();
-        charge(instanceBytes(fields));
         return new LocalObject.Instance(type, new long[fields], new Object[fields]);
     }
 
     LocalObject.Array allocateArray(JvmClass type, int length) {
-        Storage storage = type.elementStorage();
-        long bytes = arrayBytes(storage, length);
+        chargeArray(type, length);
+        return newArray(type, length);
+    }
+
+    private void chargeArray(JvmClass type, int length) {
+        long bytes = arrayBytes(type.elementStorage(), length);
         charge(bytes);
         wordsMoved += bytes / Long.BYTES;
+    }
+
+    private static LocalObject.Array newArray(JvmClass type, int length) {
         return new LocalObject.Array(
                 type,
-                storage == Storage.REFERENCE
+                type.elementStorage() == Storage.REFERENCE
                         ? new Object[length]
                         : Array.newInstance(type.requireLive().getComponentType(), length));
     }
 
     Object copyOf(Object original) {
         JvmClass type = classOf(original);
+        if (type.isArray()) chargeArray(type, lengthOf(original));
+        else charge(instanceBytes(type.instanceFields().size()));
+        return duplicate(original);
+    }
+
+    /** A copy to write to in place of a live object. It is not charged, since a kernel copies only {@link #chargePage pages}. */
+    Object shadowOf(Object original) {
+        JvmClass type = classOf(original);
+        if (type.isArray()) shadowBytes += arrayBytes(type.elementStorage(), lengthOf(original));
+        if (shadowBytes > MOST_BYTES) throw Stop.effect(RowReason.WRITES_LARGE_ARRAY);
+        return duplicate(original);
+    }
+
+    void chargePage() {
+        charge(PAGE_COPY_BYTES);
+    }
+
+    private static Object duplicate(Object original) {
+        JvmClass type = classOf(original);
         if (type.isArray()) {
-            LocalObject.Array copy = allocateArray(type, lengthOf(original));
+            LocalObject.Array copy = newArray(type, lengthOf(original));
             System.arraycopy(elementsOf(original), 0, copy.elements(), 0, lengthOf(original));
             return copy;
         }
-        LocalObject.Instance copy = allocate(type);
+        LocalObject.Instance copy = newInstance(type);
         for (JvmField field : type.instanceFields()) {
             if (field.storage() == Storage.REFERENCE) copy.references()[field.slot()] = getReference(original, field);
             else copy.primitives()[field.slot()] = getBits(original, field);

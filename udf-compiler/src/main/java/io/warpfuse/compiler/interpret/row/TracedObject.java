@@ -32,6 +32,7 @@ final class TracedObject {
     private final Supplier<List<Place>> path;
     private final BitSet readFirst = new BitSet();
     private final BitSet written = new BitSet();
+    private final BitSet pages = new BitSet();
     private BitSet scratch = NONE;
     private BitSet counted = NONE;
 
@@ -115,9 +116,10 @@ final class TracedObject {
         isReset |= readFirst.isEmpty() && !type.isArray() && !field(from).isTally();
         if (copy == null) {
             if (WriteMap.isTooLarge(live)) throw Stop.effect(RowReason.WRITES_LARGE_ARRAY);
-            before = heap.copyOf(live);
-            copy = heap.copyOf(before);
+            before = heap.shadowOf(live);
+            copy = heap.shadowOf(before);
         }
+        touch(from, to, heap);
         if (type.isArray() || readFirst.get(from)) {
             if (updates == null) updates = new HashMap<>();
             updates.computeIfAbsent(type.isArray() ? 0 : from, unused -> where.get());
@@ -126,6 +128,17 @@ final class TracedObject {
         writeCount++;
         written.set(from, to);
         return copy;
+    }
+
+    private void touch(int from, int to, RowHeap heap) {
+        int width = type.isArray() ? type.elementStorage().bytes() : Long.BYTES;
+        int end = (to * width - 1) / RowHeap.PAGE_BYTES + 1;
+        for (int page = pages.nextClearBit(from * width / RowHeap.PAGE_BYTES);
+                page < end;
+                page = pages.nextClearBit(page)) {
+            pages.set(page);
+            heap.chargePage();
+        }
     }
 
     private void use(int from, int to) {
