@@ -9,8 +9,10 @@ import io.warpfuse.bridge.device.DeviceOptions;
 import io.warpfuse.bridge.differential.program.Resources;
 import io.warpfuse.bridge.differential.program.SourceCompiler;
 import io.warpfuse.bridge.launch.MathSweep;
+import io.warpfuse.bridge.policy.Allowance;
 import io.warpfuse.bridge.state.KernelOptions;
 import io.warpfuse.bridge.state.Verdict;
+import io.warpfuse.compiler.abi.RowFunction;
 import io.warpfuse.compiler.abi.RowStatus;
 import io.warpfuse.compiler.api.Specialization;
 import io.warpfuse.compiler.ir.MathFunction;
@@ -24,6 +26,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongBinaryOperator;
 import java.util.function.LongPredicate;
 import java.util.regex.Pattern;
@@ -43,6 +46,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Compiled code against the JVM, on whichever device. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class KernelContract {
+    private static final Allowance ALLOWED = new Allowance(8, Long.MAX_VALUE);
     static final DeviceOptions OPTIONS =
             DeviceOptions.defaults().withCudaLibraryPath(System.getProperty("warpfuse.cuda.libraryPath", ""));
 
@@ -386,7 +390,7 @@ abstract class KernelContract {
                     if (row % 50 == 0)
                         assertThat(task.results.getBytes(row))
                                 .isEqualTo(task.onJvm(row).bytes());
-                } else if (task.kernel.review(0, 8) == Verdict.RECOMPUTE) {
+                } else if (task.kernel.review(0, ALLOWED) == Verdict.RECOMPUTE) {
                     task.evaluateFrom(row + 1);
                 }
             }
@@ -483,6 +487,21 @@ abstract class KernelContract {
     }
 
     @Test
+    void batchesThatStayColdGrowTheProgramThoughNoUserCodeRunsBetweenThem() {
+        RowFunction function =
+                new Task.OnNumbers((a, b) -> b == 1 ? a : Long.toString(a * b).hashCode());
+        try (Task task = new Task(device, function, new KernelOptions("test", true, false, false, false, () -> {}))) {
+            for (long[] second : List.of(ONE, new long[] {77})) {
+                for (int batch = 0; batch < 2; batch++) {
+                    task.evaluate(upTo(100), second);
+                    while (task.kernel.isBuilding()) LockSupport.parkNanos(1_000_000);
+                }
+                task.evaluate(upTo(100), second).assertAgrees(1);
+            }
+        }
+    }
+
+    @Test
     void aRegexGoesOverTwoHundredCallsDeep() {
         Pattern pairs = Pattern.compile("(?:a|b(c)?)*d");
         try (Task task = text(text -> String.valueOf(pairs.matcher(text).matches()))) {
@@ -574,9 +593,9 @@ abstract class KernelContract {
         })) {
             task.evaluate(upTo(100), ONE);
             assertThat(task.results.status(50)).isEqualTo(RowStatus.COLD);
-            assertThat(task.kernel.review(0, 8)).isEqualTo(Verdict.KEEP);
+            assertThat(task.kernel.review(0, ALLOWED)).isEqualTo(Verdict.KEEP);
             task.onJvm(50);
-            assertThat(task.kernel.review(0, 8)).isEqualTo(Verdict.RECOMPUTE);
+            assertThat(task.kernel.review(0, ALLOWED)).isEqualTo(Verdict.RECOMPUTE);
             task.evaluateFrom(51).assertAgrees(0.49);
         }
     }
@@ -590,7 +609,7 @@ abstract class KernelContract {
         })) {
             assertThat(task.evaluate(upTo(100), ONE).tally()).doesNotContainKey(RowStatus.VALUE);
             task.onJvm(0);
-            assertThat(task.kernel.review(0, 8)).isEqualTo(Verdict.RECOMPUTE);
+            assertThat(task.kernel.review(0, ALLOWED)).isEqualTo(Verdict.RECOMPUTE);
             task.evaluateFrom(1).assertAgrees(0.99);
         }
     }
