@@ -18,7 +18,13 @@ import org.apache.spark.sql.Row;
  * @param warpfuseFirst the first with it, whose caches are empty
  */
 record Measurement(
-        String name, Run sparkFirst, Run warpfuseFirst, List<Run> warmUps, List<Run> spark, List<Run> warpfuse, List<Run> floor) {
+        String name,
+        Run sparkFirst,
+        Run warpfuseFirst,
+        List<Run> warmUps,
+        List<Run> spark,
+        List<Run> warpfuse,
+        List<Run> floor) {
     static final String HEADER = """
             | Workload | Spark, s | Warpfuse, s | Floor, s | Speed-up | Times the floor | From a kernel \
             | First query: Spark, s | First query: Warpfuse, s | Answers |
