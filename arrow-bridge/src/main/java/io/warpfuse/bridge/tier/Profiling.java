@@ -1,9 +1,11 @@
 package io.warpfuse.bridge.tier;
 
 import io.warpfuse.bridge.column.ArgumentBatch;
+import io.warpfuse.bridge.column.ResultBatch;
 import io.warpfuse.bridge.launch.BoundKernel;
 import io.warpfuse.bridge.policy.Policy;
 import io.warpfuse.compiler.abi.RowCosts;
+import io.warpfuse.compiler.abi.RowStatus;
 import io.warpfuse.compiler.api.CompiledProgram;
 import io.warpfuse.compiler.api.Observation;
 import io.warpfuse.compiler.toolchain.CompileThread;
@@ -38,6 +40,13 @@ final class Profiling {
     void beginBatch(boolean recomputing) {
         if (recomputing) batchesWithoutGrowth = 0;
         blocked = List.of();
+    }
+
+    /** A row that has been skipped since may have no arguments any more. */
+    void forgetSkipped(ResultBatch results) {
+        blocked = blocked.stream()
+                .filter(row -> row < results.rowCount() && results.status(row) != RowStatus.SKIPPED)
+                .toList();
     }
 
     /** The first program, if there now is one. */

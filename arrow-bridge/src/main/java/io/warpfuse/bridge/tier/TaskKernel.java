@@ -140,6 +140,7 @@ public final class TaskKernel implements BatchKernel {
         boolean firstPass = begun || (firstRow == 0 && !recomputing);
         if (!begun) begin(arguments, firstPass);
         begun = false;
+        profiling.forgetSkipped(results);
         if (!started) {
             CompiledProgram program = builder.ready();
             if (program == null) {

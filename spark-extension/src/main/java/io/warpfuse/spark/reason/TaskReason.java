@@ -8,7 +8,7 @@ import io.warpfuse.compiler.reason.Wording;
 /** Why a task keeps a call from its kernel, for what it finds only when it runs. */
 public enum TaskReason implements ReasonCode {
     READER_MAY_STOP(lasting(
-            "its rows go to code that may stop early, and computing ahead could take long",
+            "its rows go to code that may stop early or read them twice, so computing ahead could take long or show",
             "Cache or checkpoint its results before that code reads them.")),
     CODE_IN_BETWEEN(lasting(
             "other code runs before its values are used, and could change what it reads",

@@ -4,6 +4,7 @@ import static io.warpfuse.spark.Queries.compare;
 import static io.warpfuse.spark.TestUdfs.call;
 import static io.warpfuse.spark.TestUdfs.triple;
 import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.expr;
 import static org.apache.spark.sql.functions.input_file_name;
 import static org.apache.spark.sql.functions.lit;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -147,6 +148,23 @@ class ConsumersTest {
                         Encoders.INT())
                 .coalesce(1);
         assertThat(open.collectAsList()).hasSize(60).allMatch(count -> count >= 1 && count <= 6);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aSortMergeJoinThatATaskOpensTwiceGivesEachReaderItsRows(boolean wholeStage) {
+        compare(session -> {
+            session.conf().set("spark.sql.codegen.wholeStage", wholeStage);
+            JavaRDD<Row> joined = session.range(0, 200, 1, 1)
+                    .join(session.range(0, 100, 1, 2).selectExpr("id * 2 k").hint("merge"), expr("id = k"))
+                    .select(triple("id + k"))
+                    .javaRDD();
+            List<Long> sums = joined.zip(joined)
+                    .map(pair -> pair._1().getLong(0) + pair._2().getLong(0))
+                    .collect();
+            assertThat(sums).hasSize(100);
+            return answer(session, sums);
+        });
     }
 
     @Test

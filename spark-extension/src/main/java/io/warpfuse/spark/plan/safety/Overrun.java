@@ -12,8 +12,11 @@ import org.apache.spark.sql.execution.CoalesceExec;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.RDDScanExec;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
+import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import org.apache.spark.sql.execution.exchange.Exchange;
 import org.apache.spark.sql.execution.joins.ShuffledJoin;
+import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
 
 /** What reading a batch of rows ahead can cost a consumer that would have stopped sooner. */
 record Overrun(Codegen codegen) {
@@ -41,6 +44,20 @@ record Overrun(Codegen codegen) {
 
     private static boolean blocks(SparkPlan node) {
         return new TaskStage(node).operators().stream().anyMatch(Operators::isBlocking);
+    }
+
+    /**
+     * Whether it could get to the end of a sort-merge join. That frees its plan's newest sorters, which are another reader's if
+     * the task has opened the plan twice, as {@code rdd.zip(rdd)} does.
+     */
+    static boolean endsJoin(SparkPlan node) {
+        if (node instanceof Exchange || Operators.isBlocking(node)) return false;
+        return node instanceof SortMergeJoinExec
+                || (node instanceof AdaptiveSparkPlanExec adaptive && endsJoin(adaptive.executedPlan()))
+                || (node instanceof QueryStageExec stage && endsJoin(stage.plan()))
+                || (node instanceof RDDScanExec
+                        && Connectors.planBehind(node).stream().anyMatch(Overrun::endsJoin))
+                || Trees.children(node).stream().anyMatch(Overrun::endsJoin);
     }
 
     /** Whether a reader of rows drops some by itself, and so may go on to the end of its files. */

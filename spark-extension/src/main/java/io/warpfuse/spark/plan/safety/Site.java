@@ -63,7 +63,7 @@ public record Site(SparkPlan consumer, Demand demand, TaskStage stage, Codegen c
                     demand.underFusedLimit() || ReadAhead.obstacle(input).isPresent();
             return new Precautions(keepsBatches, SharedBytes.lentColumns(input, stage), false);
         }
-        return new Precautions(false, List.of(), new Overrun(codegen).isUnbounded(input));
+        return new Precautions(false, List.of(), new Overrun(codegen).isUnbounded(input) || Overrun.endsJoin(input));
     }
 
     private static boolean readsFilePosition(Expression node) {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param amongUnknownCode whether the stage runs user code that tells no kernel when it has run
  * @param keepsBatches whether a scan's batches must be taken as they come, and no earlier
  * @param lentColumns those whose byte arrays user code can change, so that rows which share one must go on doing so
- * @param needsAllRowsRead whether computing ahead could take long for rows that a consumer never asks for
+ * @param needsAllRowsRead whether computing ahead could show, or take long, unless the consumer reads every row in one pass
  * @param rejection null unless rows may be dropped for the filter above
  */
 public record Precautions(
