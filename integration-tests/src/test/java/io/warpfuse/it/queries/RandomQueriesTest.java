@@ -14,4 +14,12 @@ class RandomQueriesTest {
                 .as("%s%nEach failure is printed above.", summary)
                 .isTrue();
     }
+
+    /** Its rows are blocked by an effect, and then filled again from a later one on. */
+    @Test
+    void aProbeTakesNoRowWhoseArgumentsHaveGone() throws Exception {
+        Totals summary = new Queries("4666", "4666", "--processes", "1").run();
+
+        assertThat(summary.passed()).as("%s", summary).isTrue();
+    }
 }
