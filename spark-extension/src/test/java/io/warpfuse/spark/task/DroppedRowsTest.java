@@ -116,7 +116,7 @@ class DroppedRowsTest {
 
     @Test
     void anotherTestStillFailsForARejectedRow() {
-        String query = "select id from t where assert_true(id <> 1251) is null and multiple(id)";
+        String query = "select id from t where assert_true(id <> 1251, 'row 1251') is null and multiple(id)";
         assertThat(compare(false, query).failure()).contains("1251");
     }
 }
