@@ -82,15 +82,13 @@ final class Mirrors {
                 HeapImage image = mirror.latest().orElse(null);
                 if (image == null) break;
                 try (CopyBudget.Account own = budget.open()) {
-                    Likeness likeness = mirror.compare(image, function, own).orElse(null);
-                    if (likeness == null && !mirror.isOf(function)) return Optional.empty();
-                    boolean agrees = likeness != null && likeness.agreesWith(image.witness());
+                    Optional<Likeness> alike = mirror.compare(image, function, own);
+                    if (alike.isEmpty() && !mirror.isOf(function)) return Optional.empty();
+                    Optional<Likeness> likeness = alike.filter(how -> how.agreesWith(image.witness()));
                     // After the comparison, which read the objects that the image was made from. Another task may be
                     // filling a cache, and a copy or a comparison made across that could be torn.
                     if (image.witness().holds() && (attempt > 0 || !isWorthFollowing(image))) {
-                        return Optional.ofNullable(likeness)
-                                .filter(unused -> agrees)
-                                .map(how -> new Snapshot(mirror, image, how, program.code(), own));
+                        return likeness.map(how -> new Snapshot(mirror, image, how, program.code(), own));
                     }
                 }
                 mirror.follow(image);

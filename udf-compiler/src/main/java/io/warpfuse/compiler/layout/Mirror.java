@@ -174,7 +174,7 @@ public final class Mirror {
 
         @Override
         public List<JvmField> fieldsRead(JvmClass type) {
-            return layout.fieldsOf(type);
+            return Mirror.this.fieldsRead(type);
         }
 
         /** What a stand-in predicts is true of one object only. */
@@ -194,7 +194,7 @@ public final class Mirror {
 
         @Override
         public @Nullable Written written(Object live) {
-            return writer.region().find(live);
+            return Mirror.this.written(live);
         }
     }
 }
