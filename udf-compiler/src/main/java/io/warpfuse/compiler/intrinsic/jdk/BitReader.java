@@ -30,8 +30,12 @@ final class BitReader {
         return true;
     }
 
-    int bitAt(int index) {
-        return (int) (held >>> index) & 1;
+    /** At least the next 16 bits, with zeros beyond the input. It takes no byte. */
+    int peek() {
+        long bits = held;
+        if (next < end) bits |= (long) (input[next] & 0xFF) << heldCount;
+        if (next + 1 < end) bits |= (long) (input[next + 1] & 0xFF) << (heldCount + Byte.SIZE);
+        return (int) bits;
     }
 
     int take(int count) {

@@ -62,10 +62,8 @@ final class BlockCodes {
     @Nullable
     Pair read(BitReader bits) throws DataFormatException {
         if (lengthCode == null) {
-            for (; filled < orderCount; filled++) {
-                if (!bits.has(3)) return null;
-                lengths[ORDER[filled]] = (byte) bits.take(3);
-            }
+            while (filled < orderCount && bits.has(3)) lengths[ORDER[filled++]] = (byte) bits.take(3);
+            if (filled < orderCount) return null;
             lengthCode = new HuffmanCode(lengths, 0, ORDER.length, false);
             filled = 0;
         }

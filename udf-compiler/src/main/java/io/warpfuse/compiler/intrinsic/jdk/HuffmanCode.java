@@ -43,17 +43,18 @@ final class HuffmanCode {
     int decode(BitReader bits) throws DataFormatException {
         int rank = 0;
         int shorter = 0;
-        for (int length = 1; length <= longest; length++) {
-            if (!bits.has(length)) return NEEDS_INPUT;
-            rank = 2 * rank + bits.bitAt(length - 1);
+        int ahead = bits.peek();
+        int length = 1;
+        for (; length <= longest; length++, ahead >>= 1) {
+            rank = 2 * rank + (ahead & 1);
             int count = counts[length];
-            if (rank < count) {
-                bits.take(length);
-                return symbols[shorter + rank];
-            }
+            if (rank < count) break;
             rank -= count;
             shorter += count;
         }
-        throw new DataFormatException("no such code");
+        if (!bits.has(Math.min(length, longest))) return NEEDS_INPUT;
+        if (length > longest) throw new DataFormatException("no such code");
+        bits.take(length);
+        return symbols[shorter + rank];
     }
 }

@@ -62,8 +62,17 @@ final class Inflation {
         next = to;
         summed = to;
         end = to + room;
-        boolean advances = true;
-        while (advances) advances = step();
+        // The rows of a warp stay in step if each stage has one place, and one way out.
+        for (boolean advances = true; advances; ) {
+            if (state == HEADER) advances = bits.has(16) && readHeader();
+            if (state == BLOCK) advances = isLastBlock ? align(TRAILER) : bits.has(3) && beginBlock();
+            if (state == STORED_LENGTH) advances = bits.has(32) && readStoredLength();
+            if (state == STORED) advances = copyStored();
+            if (state == CODES) advances = readCodes();
+            while (advances && state >= SYMBOL && state <= MATCH) advances = readSymbols();
+            if (state == TRAILER) advances = isWrapped ? bits.has(32) && readTrailer() : goTo(DONE);
+            advances &= state != DONE;
+        }
         consumed = bits.position() - from;
         sum();
         if (state != DONE) remember();
@@ -90,23 +99,15 @@ final class Inflation {
         return checksum;
     }
 
-    /** Returns whether it got any further. */
-    private boolean step() throws DataFormatException {
-        return switch (state) {
-            case HEADER -> bits.has(16) && readHeader();
-            case BLOCK -> isLastBlock ? align(TRAILER) : bits.has(3) && beginBlock();
-            case STORED_LENGTH -> bits.has(32) && readStoredLength();
-            case STORED -> copyStored();
-            case CODES -> readCodes();
-            case SYMBOL -> readSymbol();
-            case LITERAL -> next < end && writeLiteral();
-            case LENGTH -> readLength();
-            case DISTANCE_SYMBOL -> readDistanceSymbol();
-            case DISTANCE -> readDistance();
-            case MATCH -> copyMatch();
-            case TRAILER -> isWrapped ? bits.has(32) && readTrailer() : goTo(DONE);
-            default -> false;
-        };
+    /** Takes a literal or a match, or what is left of one. Like each stage, it returns whether it got to its end. */
+    private boolean readSymbols() throws DataFormatException {
+        boolean advances = state != SYMBOL || readSymbol();
+        if (state == LITERAL) advances = next < end && writeLiteral();
+        if (state == LENGTH) advances = readLength();
+        if (state == DISTANCE_SYMBOL) advances = readDistanceSymbol();
+        if (state == DISTANCE) advances = readDistance();
+        if (state == MATCH) advances = copyMatch();
+        return advances;
     }
 
     private boolean goTo(int following) {
@@ -203,10 +204,12 @@ final class Inflation {
 
     private boolean copyMatch() {
         int count = Math.min(length, end - next);
+        byte[] target = output;
         int to = next;
-        for (int from = to - distance; to < next + count; from++, to++) {
-            output[to] = from >= start ? output[from] : window[((int) earlier + from - start) & (window.length - 1)];
-        }
+        int from = to - distance;
+        int last = to + count;
+        while (from < start && to < last) target[to++] = window[((int) earlier + from++ - start) & (window.length - 1)];
+        while (to < last) target[to++] = target[from++];
         next = to;
         length -= count;
         return length == 0 && goTo(SYMBOL);
