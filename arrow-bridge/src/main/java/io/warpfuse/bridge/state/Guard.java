@@ -3,9 +3,9 @@ package io.warpfuse.bridge.state;
 import io.warpfuse.bridge.reason.EngineReason;
 import io.warpfuse.compiler.api.Snapshot;
 import io.warpfuse.compiler.reason.Reason;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -18,7 +18,9 @@ import org.jspecify.annotations.Nullable;
 public final class Guard {
     private final @Nullable Thread owner;
     private final Backlog backlog = new Backlog();
-    private final List<Supplier<@Nullable Snapshot>> readers = new ArrayList<>();
+    /** Read for each row that has effects. */
+    private final List<Supplier<@Nullable Snapshot>> readers = new CopyOnWriteArrayList<>();
+
     private BooleanSupplier mayDefer = () -> true;
     private long userCodeRuns;
     private long epoch;
@@ -54,18 +56,18 @@ public final class Guard {
     }
 
     /** Names one function's image of the moment, which other functions' effects must leave true. */
-    public synchronized void addReader(Supplier<@Nullable Snapshot> reader) {
+    public void addReader(Supplier<@Nullable Snapshot> reader) {
         readers.add(reader);
     }
 
-    public synchronized void removeReader(Supplier<@Nullable Snapshot> reader) {
+    public void removeReader(Supplier<@Nullable Snapshot> reader) {
         readers.remove(reader);
     }
 
     /** Whether there is one for which the test holds. */
-    synchronized boolean hasReader(Predicate<Snapshot> test) {
-        for (int index = 0; index < readers.size(); index++) {
-            Snapshot image = readers.get(index).get();
+    boolean hasReader(Predicate<Snapshot> test) {
+        for (Supplier<@Nullable Snapshot> reader : readers) {
+            Snapshot image = reader.get();
             if (image != null && test.test(image)) return true;
         }
         return false;

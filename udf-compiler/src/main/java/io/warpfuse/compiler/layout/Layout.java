@@ -15,6 +15,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
 /**
@@ -64,8 +65,8 @@ public final class Layout {
 
     private final Usage usage;
     private final Map<JvmClass, List<JvmField>> declared;
-    private final Map<JvmClass, Shape> shapes = new HashMap<>();
-    private final Map<JvmField, Integer> offsets = new HashMap<>();
+    private final Map<JvmClass, Shape> shapes = new ConcurrentHashMap<>();
+    private final Map<JvmField, Integer> offsets = new ConcurrentHashMap<>();
     private final Map<JvmClass, Integer> records = new HashMap<>();
     private final Map<JvmClass, Integer> tests = new HashMap<>(Map.of(JvmClass.of(Object.class), ALWAYS));
     private final IdentityHashMap<Object, Integer> constants = new IdentityHashMap<>();
@@ -127,7 +128,7 @@ public final class Layout {
     }
 
     /** In its object or, for a static field, in the image. */
-    public synchronized int offsetOf(JvmField field) {
+    public int offsetOf(JvmField field) {
         return Objects.requireNonNull(offsets.get(field));
     }
 
@@ -200,8 +201,14 @@ public final class Layout {
         return (bytes + WORD - 1) / WORD * WORD;
     }
 
+    /** All tasks ask at once, for each object of a model. */
+    private Shape shapeOf(JvmClass type) {
+        Shape known = shapes.get(type);
+        return known != null ? known : arrange(type);
+    }
+
     /** Fields go into the first hole that fits, so a subclass fills the gaps of its superclass. */
-    private synchronized Shape shapeOf(JvmClass type) {
+    private synchronized Shape arrange(JvmClass type) {
         Shape known = shapes.get(type);
         if (known != null) return known;
         Shape shape = new Shape(new ArrayList<>(), new BitSet());
