@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * Runs a kernel over a batch on one task's stream, and again over the rows that needed more heap, stack or output.
  *
  * <p>Fixed-width arguments and results are read and written by the kernel where they are, in pinned memory: each is
- * touched once, by whole warps, and a batch then costs one launch and one wait. Binary data is copied.
+ * touched once, by whole warps, and a batch then costs one launch and one wait. Binary data is copied, and so
+ * are the results of rows that are launched out of order.
  */
 public final class Launcher implements AutoCloseable {
     /** Binary results held at a time. Sixteen tasks that need this much meet the pinned cap, and some go to the JVM. */
@@ -39,7 +40,7 @@ public final class Launcher implements AutoCloseable {
     /** How far the pass copies the output back without asking how much there is. */
     private long copiedOutput;
 
-    /** That copy, where it has to wait for slow rows. */
+    /** The copy of the results, where it has to wait for slow rows. */
     private @Nullable Runnable copyBack;
 
     public Launcher(KernelLoader loader, RowSizes sizes, KernelOptions options) {
@@ -65,7 +66,7 @@ public final class Launcher implements AutoCloseable {
         launch.firstRow = firstRow;
         launch.heapBytes = kernel.program().allocates() ? sizes.heapBytes() : 0;
         int[] rows = null;
-        if (kernel.program().costs().isHeavy()) {
+        if (kernel.program().costs().isHeavy() || (binary && sizes.keepsTasksWaiting())) {
             rows = results.pendingRows(firstRow, endRow);
             if (binary) rows = RowOrder.longestFirst(rows, arguments::binaryBytes);
         }
@@ -86,7 +87,9 @@ public final class Launcher implements AutoCloseable {
 
     /** Waits for what was started, and returns how many rows from {@code firstRow} on have bailed out. */
     public int finish(BoundKernel kernel, ResultBatch results, int firstRow) {
+        long start = System.nanoTime();
         collect(results);
+        sizes.sawWait(System.nanoTime() - start, endRow - firstRow);
         int bailed = results.countBailed(firstRow);
         while (bailed > 0 && retry(kernel, results, firstRow)) bailed = results.countBailed(firstRow);
         int finished = endRow - firstRow - bailed;
@@ -137,16 +140,31 @@ public final class Launcher implements AutoCloseable {
 
     private void queue(BoundKernel kernel, ResultBatch results, int @Nullable [] rows, int count, long expectedOutput) {
         boolean binary = results.type() == ColumnType.BINARY;
-        long block = binary ? deviceResults.reserve(results.usedBytes()) : results.address();
+        boolean copied = binary || rows != null;
+        long block = copied ? deviceResults.reserve(results.usedBytes()) : results.address();
         launch.status = block + (results.statusAddress() - results.address());
         launch.values = block + (results.valuesAddress() - results.address());
         launch.outputUsed = block + (results.outputUsedAddress() - results.address());
         launch.width = results.type().width();
         launch.stackBytes = kernel.loaded().stackBytes();
-        if (!binary) {
-            waves.start(kernel, rows, count, count);
-            return;
+        if (!copied) {
+            waves.start(kernel, null, count, count);
+        } else if (binary) {
+            queueWithOutput(kernel, results, block, rows, count, expectedOutput);
+        } else {
+            stream.copyToDevice(block, results.address(), results.usedBytes());
+            copyBack = () -> stream.copyToHost(results.address(), block, results.usedBytes());
+            if (waves.start(kernel, rows, count, count)) copyBack();
         }
+    }
+
+    private void queueWithOutput(
+            BoundKernel kernel,
+            ResultBatch results,
+            long block,
+            int @Nullable [] rows,
+            int count,
+            long expectedOutput) {
         // Earlier results stay on the host; the device's buffer stands for the part of the output after them.
         long start = results.outputUsed();
         copiedOutput = Math.min(MOST_OUTPUT_BYTES, start + wholeWords(expectedOutput + expectedOutput / 8 + 1024));
@@ -159,21 +177,25 @@ public final class Launcher implements AutoCloseable {
         long sent = start == 0 && rows == null ? results.valuesAddress() - results.address() : results.usedBytes();
         stream.copyToDevice(block, results.address(), sent);
         copyBack = () -> {
-            copyBack = null;
             stream.copyToHost(results.address(), block, results.usedBytes());
             // Copying what is likely to be needed saves waiting to learn how much is.
             stream.copyToHost(results.outputAddress() + start, output, copiedOutput - start);
         };
         // Rows that begin once the output is full stop at once, but those under way would be computed in vain.
-        if (waves.start(kernel, rows, count, (int) Math.max(1, MOST_OUTPUT_BYTES / sizes.outputBytes())))
-            copyBack.run();
+        if (waves.start(kernel, rows, count, (int) Math.max(1, MOST_OUTPUT_BYTES / sizes.outputBytes()))) copyBack();
+    }
+
+    private void copyBack() {
+        Runnable copy = copyBack;
+        copyBack = null;
+        if (copy != null) copy.run();
     }
 
     private void collect(ResultBatch results) {
         waves.finish();
-        if (results.type() != ColumnType.BINARY) return;
-        if (copyBack != null) copyBack.run();
+        copyBack();
         stream.await();
+        if (results.type() != ColumnType.BINARY) return;
         long used = Math.min(results.outputUsed(), launch.outputBytes);
         wantedOutput = results.outputUsed() > used ? results.outputUsed() : 0;
         results.setOutputUsed(used);

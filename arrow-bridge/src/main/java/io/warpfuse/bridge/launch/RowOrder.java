@@ -2,7 +2,7 @@ package io.warpfuse.bridge.launch;
 
 import java.util.function.IntToLongFunction;
 
-/** The order in which a heavy program's rows are launched. Rows of like size tend to take like paths for as long, and the longest should begin first. */
+/** The order in which a slow kernel's rows are launched. Rows of like size tend to take like paths for as long, and the longest should begin first. */
 final class RowOrder {
     private static final int SIZE_CLASSES = 1024;
 

@@ -1,5 +1,6 @@
 package io.warpfuse.bridge.launch;
 
+import io.warpfuse.bridge.policy.Policy;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** What one program's launches have needed, so that a new task need not learn it again. */
@@ -11,6 +12,9 @@ public final class RowSizes {
     private volatile int heapBytes = 2048;
 
     private volatile int outputBytes = 32;
+
+    /** Batches that were long waited for, less the others. */
+    private final AtomicInteger longWaits = new AtomicInteger();
 
     int heapBytes() {
         return heapBytes;
@@ -26,6 +30,17 @@ public final class RowSizes {
 
     void sawOutput(long bytes, int rows) {
         outputBytes = (int) Math.min(Integer.MAX_VALUE, bytes / Math.max(1, rows) + 1);
+    }
+
+    void sawWait(long nanoseconds, int rows) {
+        if (keepsTasksWaiting() || rows < Policy.ENOUGH_ROWS) return;
+        int change = Policy.isLongWait(nanoseconds, rows) ? 1 : -1;
+        longWaits.updateAndGet(count -> Math.max(0, count + change));
+    }
+
+    /** Whether its rows are worth putting in {@link RowOrder}. That stays so, since it shortens the waits. */
+    boolean keepsTasksWaiting() {
+        return Policy.areEnoughLongWaits(longWaits.get(), expectedTasks());
     }
 
     void taskBegan() {

@@ -152,6 +152,16 @@ public final class Policy {
         return (int) Math.min(Math.max(planned, least), Math.max(ENOUGH_ROWS, 10 * least));
     }
 
+    /** Several times what sorting the rows would have taken. */
+    public static boolean isLongWait(long nanoseconds, int rows) {
+        return nanoseconds > 50L * rows;
+    }
+
+    /** Each task's first batch is slow for other reasons. */
+    public static boolean areEnoughLongWaits(int batches, int tasks) {
+        return batches > tasks + 1;
+    }
+
     public static boolean isPoorBatch(int bailed, int rows) {
         return bailed > rows / 4 * 3;
     }
