@@ -4,6 +4,7 @@ import static io.warpfuse.bridge.tier.RunLog.LOG;
 
 import io.warpfuse.bridge.launch.RowSizes;
 import io.warpfuse.bridge.policy.Policy;
+import io.warpfuse.compiler.api.CompiledProgram;
 import io.warpfuse.compiler.api.Observation;
 import io.warpfuse.compiler.reason.Reason;
 import io.warpfuse.compiler.reason.RowReason;
@@ -20,6 +21,7 @@ final class Experience {
     private final RunLog log = new RunLog();
     private volatile Map<Reason, Double> coldShares = Map.of(Reason.of(RowReason.BAILS_OUT), 1.0);
     private volatile @Nullable Reason distrust;
+    private volatile int blockedGeneration;
     private long coldRows;
     private long coldRowsAtLastLook;
     private int looksInVain;
@@ -52,6 +54,16 @@ final class Experience {
             shares.merge(obstacle, 1.0 / seen.obstacles().size(), Double::sum);
         }
         coldShares = shares;
+    }
+
+    /** Hears that a look at a program's cold rows found most of them blocked, and nothing to add to it. */
+    void noteOnlyBlocked(CompiledProgram program) {
+        blockedGeneration = program.generation();
+    }
+
+    /** Each task's copy of the function then probably has a first use to get past, and no task need wait for another look. */
+    boolean wasOnlyBlocked(CompiledProgram program) {
+        return blockedGeneration == program.generation();
     }
 
     /** Why cold rows stop, by the last sample that had any that did. A kernel itself does not say. */

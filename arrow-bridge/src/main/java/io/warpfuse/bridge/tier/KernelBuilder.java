@@ -132,6 +132,8 @@ public final class KernelBuilder {
         Observation seen = observe(subject, sample, rebuild);
         CompiledProgram program = rebuild ? subject.specialization().build() : known;
         if (program != known) publish(subject, program);
+        if (rebuild && program == known && Policy.isPoorBatch(seen.blocked().size(), seen.tried()))
+            experience.noteOnlyBlocked(program);
         if (rebuild) growing = program != known && Policy.mayRebuild(program.generation());
         return seen;
     }

@@ -216,7 +216,8 @@ public final class TaskKernel implements BatchKernel {
             if (!review.isFairSample()) return bailed;
             List<Integer> cold = bailed == 0 ? List.of() : results.rowsWith(RowStatus.COLD, firstRow);
             int rows = review.endRow(results.rowCount()) - firstRow;
-            if (firstPass && poorBatches == 0 && !subject.options().waits() && Policy.isPoorBatch(cold.size(), rows)) {
+            boolean mayPostpone = !subject.options().waits() || experience.wasOnlyBlocked(used.program());
+            if (firstPass && poorBatches == 0 && mayPostpone && Policy.isPoorBatch(cold.size(), rows)) {
                 // The JVM's first row may clear their way, as by fetching a broadcast. A second such batch shows that
                 // it did not.
                 postponedLook = () -> {
