@@ -16,6 +16,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.SimpleTimeZone;
 import java.util.concurrent.CompletableFuture;
@@ -118,6 +119,32 @@ abstract class StateContract extends EngineFixture {
                 .isEqualTo(StatefulTask.onJvm(List.of(smearing.apply(expected)), rows, task.unknownCode));
         assertThat(actual).isEqualTo(expected);
         assertInKernel(task, 900);
+    }
+
+    @Test
+    void aCostlyProgramIsRightWhenItsObjectsComeFromElsewhereThanInItsProfile() {
+        Function<long[][], LongUnaryOperator> choosing = shared -> x -> {
+            long[] scratch = shared[1];
+            scratch[0] = 3 * x;
+            long[][] choices = {{x, 1}, shared[0], scratch};
+            // Its size makes the program a heavy one.
+            long[] ballast = new long[4096 + (int) (x & 1)];
+            ballast[(int) (x % 4096)] = x;
+            return choices[(int) (x / 100_000)][0] + ballast[7];
+        };
+        for (int first = 0; first < 3; first++) {
+            long[][] expected = {{5}, {0}};
+            long[][] actual = {{5}, {0}};
+            long[] rows = rows(first, 3000);
+            for (int row = 0; row < rows.length; row++) rows[row] += (first + row / 1000) % 3 * 100_000L;
+            try (KernelEngine fresh = new KernelEngine(device, Optional.empty())) {
+                StatefulTask task = new StatefulTask(fresh, List.of(choosing.apply(actual)));
+                assertThat(task.run(rows))
+                        .isEqualTo(StatefulTask.onJvm(List.of(choosing.apply(expected)), rows, task.unknownCode));
+                assertThat(actual).isDeepEqualTo(expected);
+                assertInKernel(task, 2700);
+            }
+        }
     }
 
     @Test

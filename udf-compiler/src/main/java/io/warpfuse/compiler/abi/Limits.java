@@ -10,8 +10,11 @@ public final class Limits {
     /** Turns of loops, recursive calls and copied words, for one row of the costliest function. */
     public static final int ROW_STEPS = 1 << 28;
 
-    /** Nested calls of a recursive program, after inlining. */
+    /** Nested calls of a recursive program, after inlining. Those that do not check the stack do not count. */
     public static final int CALL_DEPTH = 300;
+
+    /** How many calls running can go without that check. */
+    public static final int UNCHECKED_FRAMES = 2;
 
     /** The heap image: captured objects, statics and constants. */
     public static final int IMAGE_BYTES = 512 << 20;

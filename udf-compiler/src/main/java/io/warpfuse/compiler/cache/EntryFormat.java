@@ -17,7 +17,7 @@ import java.util.Optional;
 final class EntryFormat {
     private record Entry(Digest key, Output output) {}
 
-    private static final int VERSION = 3;
+    private static final int VERSION = 4;
     private static final int ENTRY_CLASS_ID = 100;
     private static final int HEADER_BYTES = header(new byte[0]).length;
 

@@ -1,5 +1,6 @@
 package io.warpfuse.compiler.emit;
 
+import io.warpfuse.compiler.ir.Homes;
 import io.warpfuse.compiler.ir.Value;
 import io.warpfuse.compiler.layout.Layout;
 import io.warpfuse.compiler.model.JvmField;
@@ -72,9 +73,13 @@ final class Expressions {
                         value.type().elementStorage().bytes());
             case GET_STATIC, GET_FIELD, PUT_FIELD, PUT_CACHE ->
                 withMemory(
-                        name + lazily(value) + stored(value.field().storage()), value, layout.offsetOf(value.field()));
-            case ARRAY_LOAD, ARRAY_STORE -> withMemory(name + lazily(value) + stored(value.storage()), value);
-            case COLUMN_VALUE, COLUMN_READ -> call(name + stored(value.storage()), List.of(), value);
+                        name + lazily(value) + stored(value.field().storage(), value),
+                        value,
+                        layout.offsetOf(value.field()));
+            case ARRAY_LOAD, ARRAY_STORE -> withMemory(name + lazily(value) + stored(value.storage(), value), value);
+            case ARRAY_LENGTH ->
+                withMemory(name + (value.homes() == Homes.ANY ? "" : "<" + value.homes() + ">"), value);
+            case COLUMN_VALUE, COLUMN_READ -> call(name + stored(value.storage(), value), List.of(), value);
             case TICK, BRIEF_TICK, SETTLE_TICKS -> name + "(ticks)";
             case SAME,
                     IS_LOCAL,
@@ -105,7 +110,6 @@ final class Expressions {
                     IDENTITY_HASH,
                     NEW_ARRAY_LIKE,
                     CLONE,
-                    ARRAY_LENGTH,
                     REQUIRE_STORABLE,
                     REQUIRE_NO_BLANKS,
                     ARRAY_COPY,
@@ -124,7 +128,7 @@ final class Expressions {
         boolean couldBeBlank = access.subject() instanceof JvmField field
                 ? Lazy.couldBe(field)
                 : access.storage() == Storage.REFERENCE;
-        return layout.watchesBlanks() && couldBeBlank ? "_lazily" : "";
+        return layout.watchesBlanks() && couldBeBlank && access.homes() != Homes.HEAP ? "_lazily" : "";
     }
 
     private String withMemory(String function, Value value, int... numbers) {
@@ -139,13 +143,14 @@ final class Expressions {
         return function + "(" + String.join(", ", arguments) + ")";
     }
 
-    private static String stored(Storage storage) {
-        return switch (storage) {
-            case BYTE -> "<i8>";
-            case CHAR -> "<u16>";
-            case SHORT -> "<i16>";
-            default -> "<" + typeOf(storage.kind()) + ">";
+    private static String stored(Storage storage, Value access) {
+        String type = switch (storage) {
+            case BYTE -> "i8";
+            case CHAR -> "u16";
+            case SHORT -> "i16";
+            default -> typeOf(storage.kind());
         };
+        return "<" + type + (access.homes() == Homes.ANY ? "" : ", " + access.homes()) + ">";
     }
 
     static String intLiteral(int value) {

@@ -105,8 +105,10 @@ public enum Arithmetic {
     DFMA(DOUBLE, (a, b, c) -> Nans.marked(Math.fma(toDouble(a), toDouble(b), toDouble(c)))),
 
     // The result of Math.min or max, then its arguments.
-    FEXTREME(FLOAT, (a, b, c) -> Nans.extreme(toFloat(a), toFloat(b), toFloat(c))),
-    DEXTREME(DOUBLE, (a, b, c) -> Nans.extreme(toDouble(a), toDouble(b), toDouble(c)));
+    FMIN(FLOAT, (a, b) -> Nans.extreme(Math.min(toFloat(a), toFloat(b)), toFloat(a), toFloat(b))),
+    FMAX(FLOAT, (a, b) -> Nans.extreme(Math.max(toFloat(a), toFloat(b)), toFloat(a), toFloat(b))),
+    DMIN(DOUBLE, (a, b) -> Nans.extreme(Math.min(toDouble(a), toDouble(b)), toDouble(a), toDouble(b))),
+    DMAX(DOUBLE, (a, b) -> Nans.extreme(Math.max(toDouble(a), toDouble(b)), toDouble(a), toDouble(b)));
 
     private interface FloatBinaryOperator {
         float applyAsFloat(float first, float second);

@@ -93,14 +93,14 @@ record Signature(Kind result, List<Kind> inputs) {
             case IADD, ISUB, IMUL, IDIV, IREM, ISHL, ISHR, IUSHR, IAND, IOR, IXOR -> of(result, INT, INT);
             case LADD, LSUB, LMUL, LDIV, LREM, LAND, LOR, LXOR, LCMP, MULTIPLY_HIGH -> of(result, LONG, LONG);
             case LSHL, LSHR, LUSHR -> of(result, LONG, INT);
-            case FADD, FSUB, FMUL, FDIV, FREM, FCMPL, FCMPG -> of(result, FLOAT, FLOAT);
-            case DADD, DSUB, DMUL, DDIV, DREM, DCMPL, DCMPG -> of(result, DOUBLE, DOUBLE);
+            case FADD, FSUB, FMUL, FDIV, FREM, FMIN, FMAX, FCMPL, FCMPG -> of(result, FLOAT, FLOAT);
+            case DADD, DSUB, DMUL, DDIV, DREM, DMIN, DMAX, DCMPL, DCMPG -> of(result, DOUBLE, DOUBLE);
             case INEG, IOPAQUE, I2L, I2F, I2D, I2B, I2C, I2S, BITS_FLOAT, LEADING_ZEROS32, COUNT_BITS32 ->
                 of(result, INT);
             case LNEG, LOPAQUE, L2I, L2F, L2D, BITS_DOUBLE, LEADING_ZEROS64, COUNT_BITS64 -> of(result, LONG);
             case FNEG, F2I, F2L, F2D, FLOAT_BITS, FABS -> of(result, FLOAT);
             case DNEG, D2I, D2L, D2F, DOUBLE_BITS, DABS, SQRT, FLOOR, CEIL, RINT -> of(result, DOUBLE);
-            case FFMA, DFMA, FEXTREME, DEXTREME -> of(result, result, result, result);
+            case FFMA, DFMA -> of(result, result, result, result);
             case EQUAL, LESS, BELOW -> wide ? of(result, LONG, LONG) : of(result, INT, INT);
         };
     }

@@ -24,6 +24,7 @@ public final class Value {
     private @Nullable Value replacement;
     private int id = -1;
     private int line;
+    private int homes = Homes.ANY;
 
     private Value(Op op, Kind kind, @Nullable Object subject, Value[] inputs, long bits) {
         this.op = op;
@@ -67,7 +68,9 @@ public final class Value {
     }
 
     public Value withInputs(List<Value> newInputs) {
-        return of(op, kind, subject, newInputs).atLine(line);
+        Value copy = of(op, kind, subject, newInputs).atLine(line);
+        copy.homes = homes;
+        return copy;
     }
 
     public Op op() {
@@ -202,6 +205,15 @@ public final class Value {
 
     void setId(int number) {
         id = number;
+    }
+
+    /** Of an access: see {@link Homes}. */
+    public int homes() {
+        return homes;
+    }
+
+    public void expect(int onlyHomes) {
+        homes = onlyHomes;
     }
 
     /** The source line, or 0. */

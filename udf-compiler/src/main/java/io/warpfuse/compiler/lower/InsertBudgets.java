@@ -1,5 +1,6 @@
 package io.warpfuse.compiler.lower;
 
+import io.warpfuse.compiler.abi.Limits;
 import io.warpfuse.compiler.ir.Arithmetic;
 import io.warpfuse.compiler.ir.Block;
 import io.warpfuse.compiler.ir.Exit;
@@ -9,8 +10,10 @@ import io.warpfuse.compiler.ir.Op;
 import io.warpfuse.compiler.ir.Program;
 import io.warpfuse.compiler.ir.Value;
 import io.warpfuse.compiler.model.Kind;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -22,11 +25,25 @@ final class InsertBudgets {
     private InsertBudgets() {}
 
     static void run(Program program) {
-        boolean recursive = !program.recursive().isEmpty();
+        program.graphs().forEach(graph -> countLoops(graph, program.costs().isLong()));
+        Set<Graph> recursive = program.recursive();
+        if (!recursive.isEmpty()) checkStack(program, recursive);
+    }
+
+    /** A check takes longer than many a small function, so those that nest only briefly go without. */
+    private static void checkStack(Program program, Set<Graph> recursive) {
+        Map<Graph, Integer> unchecked = new HashMap<>();
         for (Graph graph : program.graphs()) {
-            countLoops(graph, program.costs().isLong());
-            // Every function, so that at most one frame is ever beyond the last check.
-            if (recursive) graph.entry().instructions().add(0, marker(Op.CHECK_STACK));
+            int frames = 1
+                    + program.callees(graph).stream()
+                            .mapToInt(callee -> unchecked.getOrDefault(callee, 0))
+                            .max()
+                            .orElse(0);
+            if (recursive.contains(graph) || frames > Limits.UNCHECKED_FRAMES) {
+                graph.entry().instructions().add(0, marker(Op.CHECK_STACK));
+            } else {
+                unchecked.put(graph, frames);
+            }
         }
     }
 

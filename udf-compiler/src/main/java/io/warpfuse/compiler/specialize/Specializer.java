@@ -13,6 +13,7 @@ import io.warpfuse.compiler.ir.Deadline;
 import io.warpfuse.compiler.ir.Exit;
 import io.warpfuse.compiler.ir.Expansion;
 import io.warpfuse.compiler.ir.Graph;
+import io.warpfuse.compiler.ir.Homes;
 import io.warpfuse.compiler.ir.Op;
 import io.warpfuse.compiler.ir.Program;
 import io.warpfuse.compiler.ir.Stage;
@@ -48,12 +49,16 @@ public final class Specializer {
 
     private final Profile profile;
     private final boolean generous;
+    /** Whether it is large or slow enough to gain by leaving out the accesses that rows have not needed. */
+    private final boolean speculates;
+
     private final Versions versions = new Versions();
     private final Assumptions assumptions = new Assumptions();
 
     private Specializer(Profile profile) {
         this.profile = profile;
         this.generous = profile.methodCount() < FEW_METHODS;
+        this.speculates = !generous || profile.costs().isHeavy();
     }
 
     public static Program specialize(JvmMethod root, Profile profile) {
@@ -93,6 +98,7 @@ public final class Specializer {
             boolean reached = seen.reached(block.id());
             boolean keep = block.instructions().stream().allMatch(value -> isReady(value, reached))
                     && (reached || isCheap(block, wanted));
+            if (speculates) expectHomes(block, seen);
             if (keep) kept.put(block, block.id());
             else block.replaceBody(Dispatch.cold());
         }
@@ -107,6 +113,14 @@ public final class Specializer {
         ReplayGuards.resolve(version.method(), graph, profile);
         assumptions.include(version.method(), graph);
         return graph;
+    }
+
+    private void expectHomes(Block block, Profile.Method seen) {
+        for (int index = 0; index < block.instructions().size(); index++) {
+            Value value = block.instructions().get(index);
+            int homes = Homes.concern(value.op()) ? profile.homesOf(seen.accessAt(block, index)) : 0;
+            if (homes != 0) value.expect(homes);
+        }
     }
 
     /** A profile from another JVM has reached blocks whose classes nothing has initialized in this one. */

@@ -8,6 +8,7 @@ import io.warpfuse.compiler.intrinsic.Substitutions;
 import io.warpfuse.compiler.intrinsic.TableHashes;
 import io.warpfuse.compiler.intrinsic.reflect.DirectAccess;
 import io.warpfuse.compiler.ir.Block;
+import io.warpfuse.compiler.ir.Homes;
 import io.warpfuse.compiler.ir.Op;
 import io.warpfuse.compiler.ir.Value;
 import io.warpfuse.compiler.model.JvmMethod;
@@ -19,6 +20,7 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /**
  * A profile as bytes. No method is named: writer and reader both start at the entry and follow the calls in the same
@@ -32,7 +34,7 @@ final class ProfileFormat {
         walk(
                 entry,
                 profile,
-                (seen, blockCount) -> {},
+                (seen, blocks) -> {},
                 (call, site) -> site.answers().forEach(answer -> calls.add(new RememberedCall(call.method(), answer))));
         return calls;
     }
@@ -47,9 +49,10 @@ final class ProfileFormat {
         walk(
                 entry,
                 profile,
-                (seen, blockCount) -> {
-                    sink.writeVarInt(blockCount, true);
-                    for (int block = 0; block < blockCount; block++) sink.writeBoolean(seen.reached(block));
+                (seen, blocks) -> {
+                    sink.writeVarInt(blocks.size(), true);
+                    for (Block block : blocks) sink.writeBoolean(seen.reached(block.id()));
+                    forEachAccess(seen, blocks, access -> sink.writeByte(profile.homesOf(access)));
                 },
                 (call, site) -> {
                     sink.writeBoolean(site.missed());
@@ -76,11 +79,12 @@ final class ProfileFormat {
         walk(
                 entry,
                 profile,
-                (seen, blockCount) -> {
-                    if (source.readVarInt(true) != blockCount) throw new KryoException("a method has other blocks");
-                    for (int block = 0; block < blockCount; block++) {
-                        if (source.readBoolean()) profile.reach(seen, block);
+                (seen, blocks) -> {
+                    if (source.readVarInt(true) != blocks.size()) throw new KryoException("a method has other blocks");
+                    for (Block block : blocks) {
+                        if (source.readBoolean()) profile.reach(seen, block.id());
                     }
+                    forEachAccess(seen, blocks, access -> profile.meet(access, source.readByte() & Homes.ANY));
                 },
                 (call, site) -> {
                     if (source.readBoolean()) profile.miss(site);
@@ -101,6 +105,16 @@ final class ProfileFormat {
         return profile;
     }
 
+    private static void forEachAccess(Profile.Method seen, List<Block> blocks, Consumer<Object> action) {
+        for (Block block : blocks) {
+            for (int index = 0;
+                    seen.reached(block.id()) && index < block.instructions().size();
+                    index++) {
+                if (Homes.concern(block.instructions().get(index).op())) action.accept(seen.accessAt(block, index));
+            }
+        }
+    }
+
     private static List<DirectAccess> namedAccesses(Profile.Site site) {
         return site.accesses().stream().filter(DirectAccess::isNamed).toList();
     }
@@ -109,7 +123,7 @@ final class ProfileFormat {
     private static void walk(
             JvmMethod entry,
             Profile profile,
-            BiConsumer<Profile.Method, Integer> onMethod,
+            BiConsumer<Profile.Method, List<Block>> onMethod,
             BiConsumer<Value, Profile.Site> onSite) {
         Set<JvmMethod> visited = new HashSet<>();
         Queue<JvmMethod> open = new ArrayDeque<>(List.of(profile.startOf(entry)));
@@ -117,7 +131,7 @@ final class ProfileFormat {
             if (!visited.add(method)) continue;
             List<Block> blocks = Substitutions.graphOf(method).blocks();
             Profile.Method seen = profile.of(method);
-            onMethod.accept(seen, blocks.size());
+            onMethod.accept(seen, blocks);
             for (Block block : blocks) {
                 if (!seen.reached(block.id())) continue;
                 for (Value call : block.instructions()) {

@@ -23,7 +23,7 @@
   WF_INLINE i32 wf_less(T a, T b) { return a < b; }                              \
   WF_INLINE i32 wf_below(T a, T b) { return (U)a < (U)b; }
 
-// Conversions to integers saturate, and take NaN to zero.
+// Conversions to integers saturate, and take NaN to zero. Equal numbers differ only in the signs of zeros.
 #define WF_FLOATING(p, T, REMAINDER, MAGNITUDE)                                                            \
   WF_INLINE T wf_##p##add(T a, T b) { return wf_result_of(a + b, a, b); }                                  \
   WF_INLINE T wf_##p##sub(T a, T b) { return wf_result_of(a - b, a, b); }                                  \
@@ -32,6 +32,14 @@
   WF_INLINE T wf_##p##rem(T a, T b) { return wf_result_of(REMAINDER(a, b), wf_signless(a), wf_signless(b)); } \
   WF_INLINE T wf_##p##neg(T a) { return wf_negate(a); }                                                    \
   WF_INLINE T wf_##p##abs(T a) { return wf_result_of(MAGNITUDE(a), wf_signless(a), 0); }                   \
+  WF_INLINE T wf_##p##min(T a, T b) {                                                                      \
+    T equal = wf_bits_##T(wf_##T##_bits(a) | wf_##T##_bits(b)), other = (a < b) | (a != a) ? a : b;        \
+    return wf_extreme(a == b ? equal : other, a, b);                                                       \
+  }                                                                                                        \
+  WF_INLINE T wf_##p##max(T a, T b) {                                                                      \
+    T equal = wf_bits_##T(wf_##T##_bits(a) & wf_##T##_bits(b)), other = (a > b) | (a != a) ? a : b;        \
+    return wf_extreme(a == b ? equal : other, a, b);                                                       \
+  }                                                                                                        \
   WF_INLINE i32 wf_##p##cmpl(T a, T b) { return (a > b) - !(a >= b); }                                     \
   WF_INLINE i32 wf_##p##cmpg(T a, T b) { return !(a <= b) - (a < b); }                                     \
   WF_INLINE i32 wf_##p##2i(T a) {                                                                          \
@@ -56,8 +64,6 @@ WF_INLINE i32 wf_count_bits32(i32 a) { return wf_count_bits64((u32)a); }
 
 WF_INLINE float wf_ffma(float a, float b, float c) { return wf_marked(fmaf(a, b, c)); }
 WF_INLINE double wf_dfma(double a, double b, double c) { return wf_marked(fma(a, b, c)); }
-WF_INLINE float wf_fextreme(float result, float a, float b) { return wf_extreme(result, a, b); }
-WF_INLINE double wf_dextreme(double result, double a, double b) { return wf_extreme(result, a, b); }
 WF_INLINE double wf_sqrt(double a) { return wf_result_of(sqrt(a), a, 0); }
 WF_INLINE double wf_floor(double a) { return wf_result_of(floor(a), a, 0); }
 WF_INLINE double wf_ceil(double a) { return wf_result_of(ceil(a), a, 0); }

@@ -7,18 +7,18 @@
 #include "objects.cuh"
 
 // Places in the heap are the references that objects there would have, so that the newer is the greater.
-WF_INLINE Ref wf_top() { return WF_MINE(wf_heap_top) * WF_LANES | LOCAL; }
+WF_INLINE Ref wf_top() { return WF_STATE.heapTop * WF_LANES | LOCAL; }
 WF_INLINE u32 wf_bytes_between(Ref from, Ref to) { return (to - from) / WF_LANES; }
 
 WF_INLINE void wf_cut_heap(Ref top) {
-  wf_watch_heap_cut(wf_bytes_between(LOCAL, top), WF_MINE(wf_heap_top));
-  WF_MINE(wf_heap_top) = wf_bytes_between(LOCAL, top);
+  wf_watch_heap_cut(wf_bytes_between(LOCAL, top), WF_STATE.heapTop);
+  WF_STATE.heapTop = wf_bytes_between(LOCAL, top);
 }
 
-// A region's start, and in the high half the enclosing one's wf_oldest_holder.
+// A region's start, and in the high half the enclosing one's oldestHolder.
 WF_INLINE i64 wf_open_region() {
-  u64 outer = WF_MINE(wf_oldest_holder);
-  WF_MINE(wf_oldest_holder) = ~0u;
+  u64 outer = WF_STATE.oldestHolder;
+  WF_STATE.oldestHolder = ~0u;
   return (i64)(outer << 32 | wf_top());
 }
 
@@ -27,16 +27,16 @@ WF_INLINE void wf_leave_region(i64 region) { wf_note_holder((Ref)((u64)region >>
 // Frees all of the region or none of it.
 template <class... Roots> WF_INLINE void wf_close_region(i64 region, Roots... roots) {
   Ref start = (Ref)region;
-  if (((WF_MINE(wf_oldest_holder) >= start) & ... & (roots < start)) & (WF_MINE(wf_exception) < start)) {
+  if (((WF_STATE.oldestHolder >= start) & ... & (roots < start)) & (WF_STATE.exception < start)) {
     wf_cut_heap(start);
-    WF_MINE(wf_oldest_holder) = ~0u;
+    WF_STATE.oldestHolder = ~0u;
   }
   wf_leave_region(region);
 }
 
 WF_INLINE bool wf_may_move() {
 #ifdef WF_JOURNAL
-  if (WF_MINE(wf_pages) != 0) return false;
+  if (WF_STATE.pages != 0) return false;
 #endif
 #ifdef WF_BLANKS
   if (WF_MINE(wf_notes) != 0) return false;
@@ -50,7 +50,7 @@ WF_INLINE bool wf_may_move() {
 // The heap's top if what lies from start on should be collected, or else 0. Rows of a warp do it together, since one
 // that collects alone holds up the others for as long.
 WF_INLINE i32 wf_crowded_top(i32 start) {
-  u32 bytes = wf_bytes_between(start, wf_top()), free = WF_MINE(wf_heap_end) - WF_MINE(wf_heap_top);
+  u32 bytes = wf_bytes_between(start, wf_top()), free = WF_STATE.heapEnd - WF_STATE.heapTop;
   if (!wf_may_move()) bytes = 0;
   return wf_any_lane(2 * bytes > free) & (8 * bytes > free) ? wf_top() : 0;
 }
@@ -76,8 +76,8 @@ WF_OUTLINE Ref wf_keep(Memory m, i32 start, i32 top, Ref object) {
 // Keeps what the older objects and the copies reach, as Cheney's algorithm does, and moves the copies down. Returns the
 // start of the next collection: past the survivors if they are many, so that they are not copied again and again.
 WF_OUTLINE i32 wf_compact(Memory m, i32 start, i32 top) {
-  WF_MINE(wf_exception) = wf_keep(m, start, top, WF_MINE(wf_exception));
-  Ref oldest = WF_MINE(wf_oldest_holder);
+  WF_STATE.exception = wf_keep(m, start, top, WF_STATE.exception);
+  Ref oldest = WF_STATE.oldestHolder;
   for (Ref object = oldest < (Ref)start ? oldest : top; object < wf_top();) {
     u32 type = wf_class_of(m, object), bytes = wf_object_bytes(m, type, object);
     u32 sort = wf_class_word(m, type, CLASS_SORT), map = wf_class_word(m, type, CLASS_REFERENCES);
@@ -94,9 +94,9 @@ WF_OUTLINE i32 wf_compact(Memory m, i32 start, i32 top) {
   for (u32 offset = 0; offset < kept; offset += 8) wf_put_word(m, start, offset, wf_word(m, top, offset));
   wf_cut_heap(start + kept * WF_LANES);
   // A heap that stays nearly full would be collected at every turn.
-  wf_bail_if(WF_MINE(wf_heap_top) > WF_MINE(wf_heap_end) / 4 * 3, OUT_OF_HEAP);
-  wf_charge(WF_MINE(wf_heap_top) / 64);
+  wf_bail_if(WF_STATE.heapTop > WF_STATE.heapEnd / 4 * 3, OUT_OF_HEAP);
+  wf_charge(WF_STATE.heapTop / 64);
   // A holder among the survivors has moved. No region begins between them, so it need not be known.
-  if (oldest >= (Ref)start) WF_MINE(wf_oldest_holder) = ~0u;
+  if (oldest >= (Ref)start) WF_STATE.oldestHolder = ~0u;
   return 2 * kept > before ? wf_top() : start;
 }

@@ -22,7 +22,7 @@
   WF_INLINE T wf_signless(T a) { return a != a && wf_##T##_bits(a) < 0 ? wf_bits_##T(MARK) : a; }                  \
   WF_INLINE T wf_marked(T a) { return a == a ? a : wf_bits_##T(MARK); }                                            \
   WF_INLINE T wf_extreme(T result, T a, T b) {                                                                     \
-    return wf_##T##_bits(wf_result_of(result, a, b)) == QUIET ? result : wf_marked(result);                        \
+    return wf_##T##_bits(wf_result_of(result, a, b)) == QUIET ? wf_bits_##T(QUIET) : wf_marked(result);            \
   }                                                                                                                \
   WF_INLINE T wf_negate(T a) { return wf_##T##_bits(a) == MARK ? a : wf_bits_##T(wf_##T##_bits(a) ^ ~MARK); }
 

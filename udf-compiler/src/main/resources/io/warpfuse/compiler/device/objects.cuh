@@ -23,6 +23,9 @@ struct Memory {
 #ifdef WF_RECURSES
   u32 depth;  // of calls; each function has its own copy
 #endif
+#ifdef WF_JOURNAL
+  u32 regionBytes;  // of the objects that rows write to
+#endif
 };
 
 // Neither compiler assumes strict aliasing, as the build calls them.
@@ -33,7 +36,7 @@ template <class T> WF_INLINE void wf_store(u8* address, T value) { *(T*)address 
 // The depth is the same limit on every back end. The bytes keep a stack that is too small for it from overflowing.
 WF_INLINE void wf_check_stack(Memory& m) {
   bool deep = ++m.depth > WF_RECURSES;
-  wf_bail_if(deep | ((i32)(WF_MINE(wf_stack_floor) - wf_stack_pointer()) > 0), deep ? TOO_DEEP : OUT_OF_STACK);
+  wf_bail_if(deep | ((i32)(WF_STATE.stackFloor - wf_stack_pointer()) > 0), deep ? TOO_DEEP : OUT_OF_STACK);
   wf_charge(1);
 }
 #endif
@@ -42,14 +45,25 @@ WF_INLINE bool wf_is_local(Ref object) { return (i32)object < 0; }
 WF_INLINE i32 wf_same(Ref a, Ref b) { return a == b; }
 
 WF_INLINE u8* wf_local_address(Memory m, Ref object, u32 offset) {
-  u8* address = m.heap + (object + (offset & ~7u) * WF_LANES + (offset & 7));
+  u8* address = m.heap + object + ((offset & ~7u) * WF_LANES + (offset & 7));
   WF_ASSUME_GLOBAL(address);
   return address;
 }
 
-WF_INLINE const u8* wf_address(Memory m, Ref object, u32 offset) {
-  bool local = wf_is_local(object);
-  const u8* address = (local ? m.heap : m.image) + (object + (local ? (offset & ~7u) * WF_LANES + (offset & 7) : offset));
+// Where the objects of an access may be, as in Homes.java. It is right for any other too, or bails out.
+enum : u32 { IN_HEAP = 1, IN_IMAGE = 2, IN_REGION = 4, ANYWHERE = 7 };
+
+template <u32 HOMES> WF_INLINE bool wf_find_local(Ref object) {
+  if (HOMES == IN_HEAP ? !wf_is_local(object) : !(HOMES & IN_HEAP) && wf_is_local(object)) wf_bail();
+  return HOMES == IN_HEAP || ((HOMES & IN_HEAP) && wf_is_local(object));
+}
+
+template <u32 HOMES = ANYWHERE> WF_INLINE const u8* wf_address(Memory m, Ref object, u32 offset) {
+  bool local = wf_find_local<HOMES>(object);
+  if (HOMES == IN_HEAP) return wf_local_address(m, object, offset);
+  // The start and the stride are the same for all of an object's fields, each of which then takes one multiply-add.
+  u32 stride = HOMES & IN_HEAP ? wf_opaque(local ? 8 * WF_LANES : 8) : 8;
+  const u8* address = (local ? m.heap : m.image) + object + (HOMES & IN_HEAP ? (u64)(offset / 8) * stride + offset % 8 : offset);
   WF_ASSUME_GLOBAL(address);
   return address;
 }
@@ -64,11 +78,12 @@ WF_INLINE const u8* wf_address(Memory m, Ref object, u32 offset) {
 
 template <class T> WF_INLINE T wf_get_static(Memory m, u32 offset) { return wf_load<T>(m.image + offset); }
 
-template <class T> WF_INLINE T wf_get_field(Memory m, u32 offset, Ref object) {
+template <class T, u32 HOMES = ANYWHERE> WF_INLINE T wf_get_field(Memory m, u32 offset, Ref object) {
+  T value = wf_load<T>(wf_address<HOMES>(m, object, offset));
 #ifdef WF_JOURNAL
-  if (wf_is_overlaid(m, object)) return wf_overlay_get<T>(m, object + offset);
+  if (wf_find_overlaid<HOMES>(m, object)) value = wf_overlay_get<T>(m, object + offset);
 #endif
-  return wf_load<T>(wf_address(m, object, offset));
+  return value;
 }
 
 template <class T> WF_INLINE bool wf_same_bits(T a, T b) { return a == b; }
@@ -81,7 +96,7 @@ template <class T> WF_INLINE void wf_store_local(Memory m, Ref object, u32 offse
 }
 #ifdef WF_REGIONS
 WF_INLINE void wf_note_holder(Ref object) {
-  if (object < WF_MINE(wf_oldest_holder)) WF_MINE(wf_oldest_holder) = object;
+  if (object < WF_STATE.oldestHolder) WF_STATE.oldestHolder = object;
 }
 WF_INLINE void wf_store_local(Memory m, Ref object, u32 offset, Ref value) {
   wf_note_holder(value > object ? object : ~0u);
@@ -99,10 +114,10 @@ template <class T> WF_INLINE void wf_put_cache(Memory m, u32 offset, Ref object,
 }
 
 // Storing what a shared object already holds is no effect.
-template <class T> WF_INLINE void wf_put_field(Memory m, u32 offset, Ref object, T value) {
-  if (wf_is_local(object)) wf_store_local(m, object, offset, value);
+template <class T, u32 HOMES = ANYWHERE> WF_INLINE void wf_put_field(Memory m, u32 offset, Ref object, T value) {
+  if (wf_find_local<HOMES>(object)) wf_store_local(m, object, offset, value);
 #ifdef WF_JOURNAL
-  else if (wf_is_overlaid(m, object)) wf_overlay_put<T>(m, object + offset, value);
+  else if (wf_find_overlaid<HOMES>(m, object)) wf_overlay_put<T>(m, object + offset, value);
 #endif
   else if (!wf_same_bits(wf_get_static<T>(m, object + offset), value)) wf_bail();
 }
@@ -115,7 +130,7 @@ WF_INLINE i32 wf_has_class(Memory m, u32 type, Ref object) { return wf_class_of(
 WF_INLINE i32 wf_is_exactly(Memory m, u32 type, Ref object) { return wf_has_class(m, type, object); }
 
 WF_INLINE i32 wf_instance_of(Memory m, u32 test, Ref object) {
-  return object != 0 && (wf_get_static<u8>(m, wf_class_of(m, object) + CLASS_TESTS + test / 8) >> test % 8 & 1);
+  return (object != 0) & wf_get_static<u8>(m, wf_class_of(m, object) + CLASS_TESTS + test / 8) >> test % 8;
 }
 
 WF_INLINE Ref wf_get_class(Memory m, Ref object) {
@@ -141,37 +156,39 @@ WF_INLINE i32 wf_local_hash(Ref object) {
 }
 #endif
 
-WF_INLINE i32 wf_array_length(Memory m, Ref array) { return wf_load<i32>(wf_address(m, array, ARRAY_LENGTH)); }
-
-template <class T> WF_INLINE T wf_array_load(Memory m, Ref array, i32 index) {
-  return wf_get_field<T>(m, ARRAY_ELEMENTS + (u32)index * (u32)sizeof(T), array);
+template <u32 HOMES = ANYWHERE> WF_INLINE i32 wf_array_length(Memory m, Ref array) {
+  return wf_load<i32>(wf_address<HOMES>(m, array, ARRAY_LENGTH));
 }
 
-template <class T> WF_INLINE void wf_array_store(Memory m, Ref array, i32 index, T value) {
-  wf_put_field<T>(m, ARRAY_ELEMENTS + (u32)index * (u32)sizeof(T), array, value);
+template <class T, u32 HOMES = ANYWHERE> WF_INLINE T wf_array_load(Memory m, Ref array, i32 index) {
+  return wf_get_field<T, HOMES>(m, ARRAY_ELEMENTS + (u32)index * (u32)sizeof(T), array);
+}
+
+template <class T, u32 HOMES = ANYWHERE> WF_INLINE void wf_array_store(Memory m, Ref array, i32 index, T value) {
+  wf_put_field<T, HOMES>(m, ARRAY_ELEMENTS + (u32)index * (u32)sizeof(T), array, value);
 }
 
 #ifdef WF_BLANKS
 // For the fields and elements that could be blank.
-template <class T> WF_INLINE T wf_get_field_lazily(Memory m, u32 offset, Ref object) {
-  T value = wf_get_field<T>(m, offset, object);
+template <class T, u32 HOMES = ANYWHERE> WF_INLINE T wf_get_field_lazily(Memory m, u32 offset, Ref object) {
+  T value = wf_get_field<T, HOMES>(m, offset, object);
   return wf_has_blanks(m, object) ? wf_from_bits(wf_read_lazily(m, object, offset, wf_to_bits(value)), T()) : value;
 }
 
-template <class T> WF_INLINE void wf_put_field_lazily(Memory m, u32 offset, Ref object, T value) {
+template <class T, u32 HOMES = ANYWHERE> WF_INLINE void wf_put_field_lazily(Memory m, u32 offset, Ref object, T value) {
   if (wf_has_blanks(m, object) && wf_is_blank(m, object, offset)) {
     wf_fill(m, object, offset, wf_to_bits(value), wf_store_flags(value));
   } else {
-    wf_put_field<T>(m, offset, object, value);
+    wf_put_field<T, HOMES>(m, offset, object, value);
   }
 }
 
-template <class T> WF_INLINE T wf_array_load_lazily(Memory m, Ref array, i32 index) {
-  return wf_get_field_lazily<T>(m, ARRAY_ELEMENTS + (u32)index * (u32)sizeof(T), array);
+template <class T, u32 HOMES = ANYWHERE> WF_INLINE T wf_array_load_lazily(Memory m, Ref array, i32 index) {
+  return wf_get_field_lazily<T, HOMES>(m, ARRAY_ELEMENTS + (u32)index * (u32)sizeof(T), array);
 }
 
-template <class T> WF_INLINE void wf_array_store_lazily(Memory m, Ref array, i32 index, T value) {
-  wf_put_field_lazily<T>(m, ARRAY_ELEMENTS + (u32)index * (u32)sizeof(T), array, value);
+template <class T, u32 HOMES = ANYWHERE> WF_INLINE void wf_array_store_lazily(Memory m, Ref array, i32 index, T value) {
+  wf_put_field_lazily<T, HOMES>(m, ARRAY_ELEMENTS + (u32)index * (u32)sizeof(T), array, value);
 }
 
 // Copying takes no notes, and an atomic store cannot be replayed.
@@ -192,9 +209,9 @@ WF_INLINE void wf_put_word(Memory m, Ref local, u32 offset, u64 word) { wf_store
 
 // Takes whole words, and leaves them as they were.
 WF_INLINE Ref wf_allocate(u64 bytes) {
-  u32 top = WF_MINE(wf_heap_top);
-  wf_bail_if(bytes + WF_OBJECT_GAP > WF_MINE(wf_heap_end) - top, OUT_OF_HEAP);
-  WF_MINE(wf_heap_top) = top + (u32)bytes + WF_OBJECT_GAP;
+  u32 top = WF_STATE.heapTop;
+  wf_bail_if(bytes + WF_OBJECT_GAP > WF_STATE.heapEnd - top, OUT_OF_HEAP);
+  WF_STATE.heapTop = top + (u32)bytes + WF_OBJECT_GAP;
   wf_watch_object(top, (u32)bytes);
   return top * WF_LANES | LOCAL;
 }

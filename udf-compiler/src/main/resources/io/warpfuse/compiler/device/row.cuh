@@ -94,32 +94,34 @@ WF_FUNCTION void wf_hand_written(Memory m);
 WF_INLINE Memory wf_start_row(const RowInput& input) {
   // Heaps are interleaved word by word, so that rows in step touch adjacent memory.
   u8* heap = input.heaps + (u64)(input.slot / WF_LANES) * WF_LANES * input.heapBytes + input.slot % WF_LANES * 8;
+  Memory m = {input.image, (u8*)((u64)heap - LOCAL)};
   *input.status = COLD;
-  WF_MINE(wf_status) = input.status;
-  WF_MINE(wf_heap_top) = 0;
-  WF_MINE(wf_heap_end) = input.heapBytes;
+  WF_STATE.status = input.status;
+  WF_STATE.heapTop = 0;
+  WF_STATE.heapEnd = input.heapBytes;
   wf_watch_heap(heap, input.heapBytes);
-  WF_MINE(wf_stack_floor) = wf_stack_pointer() - input.stackBytes;
-  WF_MINE(wf_steps_left) = (i32)input.steps;
-  WF_MINE(wf_exception) = 0;
+  WF_STATE.stackFloor = wf_stack_pointer() - input.stackBytes;
+  WF_STATE.stepsLeft = (i32)input.steps;
+  WF_STATE.exception = 0;
 #ifdef WF_REGIONS
-  WF_MINE(wf_oldest_holder) = ~0u;
+  WF_STATE.oldestHolder = ~0u;
 #endif
 #ifdef WF_JOURNAL
-  WF_MINE(wf_pages) = 0;
+  WF_STATE.pages = 0;
+  m.regionBytes = wf_get_static<u32>(m, WF_JOURNAL);
 #endif
 #ifdef WF_LOCAL_HASHES
   WF_MINE(wf_is_pinned) = 0;
 #endif
 #ifdef WF_LONG_ROWS
   WF_MINE(wf_stop_flag) = input.stop;
-  WF_MINE(wf_steps_left) = 0;
-  WF_MINE(wf_steps_later) = (i32)input.steps;
+  WF_STATE.stepsLeft = 0;
+  WF_STATE.stepsLater = (i32)input.steps;
 #endif
   WF_MINE(wf_arguments) = input.arguments;
   WF_MINE(wf_row_index) = input.row;
   WF_MINE(wf_result) = {0, 0, 0, COLD};
-  return {input.image, (u8*)((u64)heap - LOCAL)};
+  return m;
 }
 
 // The row itself is never dereferenced, so the function gets null for it.

@@ -10,27 +10,29 @@ enum : u32 { WRITTEN_OBJECTS = WF_JOURNAL + 8, PAGE_BYTES = 64, MAY_CHANGE = 0, 
 enum : u32 { WRITTEN = PAGE_BYTES, EARLIER_IN_BUCKET = WRITTEN + 8, EARLIER = WRITTEN + 16, COPY_BYTES = WRITTEN + 24 };
 enum : u32 { NEWEST = 0, FIRST_BUCKET = 8, BUCKETS = 128 };
 
-// The table, or 0. Neither it nor the copies have a class, so a row that has them is never compacted.
-WF_PER_THREAD(Ref, wf_pages);
-
 WF_INLINE Ref wf_allocate(u64 bytes);
 WF_INLINE void wf_note_holder(Ref object);
 
-WF_INLINE u32 wf_region_bytes(Memory m) { return wf_load<u32>(m.image + WF_JOURNAL); }
-WF_INLINE bool wf_is_overlaid(Memory m, Ref object) { return object - WRITTEN_OBJECTS < wf_region_bytes(m); }
+WF_INLINE bool wf_is_overlaid(Memory m, Ref object) { return object - WRITTEN_OBJECTS < m.regionBytes; }
+
+template <u32 HOMES> WF_INLINE bool wf_find_overlaid(Memory m, Ref object) {
+  if (HOMES == IN_HEAP) return false;
+  if (!(HOMES & IN_REGION) && wf_is_overlaid(m, object)) wf_bail();
+  return (HOMES & IN_REGION) && wf_is_overlaid(m, object);
+}
 
 WF_INLINE u64 wf_page_mask(Memory m, u32 page, u32 which) {
-  return wf_load<u64>(m.image + WRITTEN_OBJECTS + wf_region_bytes(m) + page * 24 + which);
+  return wf_load<u64>(m.image + WRITTEN_OBJECTS + m.regionBytes + page * 24 + which);
 }
 
 WF_INLINE const u8* wf_page_in_image(Memory m, u32 page) { return m.image + WRITTEN_OBJECTS + page * PAGE_BYTES; }
 WF_INLINE u64& wf_copy_word(Memory m, Ref copy, u32 offset) { return *(u64*)wf_local_address(m, copy, offset & ~7u); }
-WF_INLINE u64& wf_bucket(Memory m, u32 page) { return wf_copy_word(m, WF_MINE(wf_pages), FIRST_BUCKET + page % BUCKETS * 8); }
-WF_INLINE u64 wf_newest_link(Memory m) { return WF_MINE(wf_pages) == 0 ? 0 : wf_copy_word(m, WF_MINE(wf_pages), NEWEST); }
+WF_INLINE u64& wf_bucket(Memory m, u32 page) { return wf_copy_word(m, WF_STATE.pages, FIRST_BUCKET + page % BUCKETS * 8); }
+WF_INLINE u64 wf_newest_link(Memory m) { return WF_STATE.pages == 0 ? 0 : wf_copy_word(m, WF_STATE.pages, NEWEST); }
 
 // Or 0.
 WF_INLINE Ref wf_page_copy(Memory m, u32 page) {
-  u64 link = WF_MINE(wf_pages) == 0 ? 0 : wf_bucket(m, page);
+  u64 link = WF_STATE.pages == 0 ? 0 : wf_bucket(m, page);
   while (link != 0 && link >> 32 != page) link = wf_copy_word(m, (Ref)link, EARLIER_IN_BUCKET);
   return (Ref)link;
 }
@@ -46,11 +48,11 @@ WF_OUTLINE u64 wf_overlay_read(Memory m, u32 address, u32 size) {
 }
 
 WF_OUTLINE Ref wf_copy_page(Memory m, u32 page) {
-  if (WF_MINE(wf_pages) == 0) {
-    u32 pages = wf_region_bytes(m) / PAGE_BYTES, bytes = FIRST_BUCKET + (pages < BUCKETS ? pages : BUCKETS) * 8;
+  if (WF_STATE.pages == 0) {
+    u32 pages = m.regionBytes / PAGE_BYTES, bytes = FIRST_BUCKET + (pages < BUCKETS ? pages : BUCKETS) * 8;
     Ref table = wf_allocate(bytes);
     for (u32 offset = 0; offset < bytes; offset += 8) wf_copy_word(m, table, offset) = 0;
-    WF_MINE(wf_pages) = table;
+    WF_STATE.pages = table;
   }
   Ref copy = wf_allocate(COPY_BYTES);
   for (u32 offset = 0; offset < PAGE_BYTES; offset += 8) {
@@ -59,7 +61,7 @@ WF_OUTLINE Ref wf_copy_page(Memory m, u32 page) {
   wf_copy_word(m, copy, WRITTEN) = 0;
   wf_copy_word(m, copy, EARLIER_IN_BUCKET) = wf_bucket(m, page);
   wf_copy_word(m, copy, EARLIER) = wf_newest_link(m);
-  wf_bucket(m, page) = wf_copy_word(m, WF_MINE(wf_pages), NEWEST) = (u64)page << 32 | copy;
+  wf_bucket(m, page) = wf_copy_word(m, WF_STATE.pages, NEWEST) = (u64)page << 32 | copy;
   return copy;
 }
 

@@ -5,14 +5,22 @@
 // 0 is null. A positive reference is an offset into the image; a negative one is in the row's heap.
 typedef u32 Ref;
 
-WF_PER_THREAD(u8*, wf_status);
-WF_PER_THREAD(u32, wf_heap_top);
-WF_PER_THREAD(u32, wf_heap_end);
-WF_PER_THREAD(u32, wf_stack_floor);
-WF_PER_THREAD(i32, wf_steps_left);
-WF_PER_THREAD(Ref, wf_exception);
-// The oldest object that has been given a reference to a newer one, since the innermost region began.
-WF_PER_THREAD(Ref, wf_oldest_holder);
+// One variable, since a GPU takes several instructions to find each. Its five words spread over shared memory's banks.
+struct RowState {
+  u8* status;
+  u32 heapTop, heapEnd;
+  u32 stackFloor;
+  i32 stepsLeft;
+  Ref exception;
+  // The oldest object that has been given a reference to a newer one, since the innermost region began.
+  Ref oldestHolder;
+  // A long row's steps beyond those of its present slice.
+  i32 stepsLater;
+  // The table of scratch.cuh, or 0. Neither it nor the copies have a class, so a row that has them is never compacted.
+  Ref pages;
+};
+WF_PER_THREAD(RowState, wf_state);
+#define WF_STATE WF_MINE(wf_state)
 
 #if defined(__SANITIZE_ADDRESS__)
 
@@ -49,31 +57,30 @@ WF_INLINE void wf_watch_heap_cut(u32 from, u32 to) {
 [[noreturn]] WF_INLINE void wf_bail() { wf_stop_row(); }
 
 WF_INLINE void wf_bail_if(bool exceeded, Status limit) {
-  wf_store_if(exceeded, WF_MINE(wf_status), limit);
+  wf_store_if(exceeded, WF_STATE.status, limit);
   if (exceeded) wf_stop_row();
 }
 
 #ifdef WF_LONG_ROWS
 
 // A long row takes its steps a slice at a time, and then looks whether its launch is still wanted.
-WF_PER_THREAD(i32, wf_steps_later);
 WF_PER_THREAD(const u32*, wf_stop_flag);
 
 WF_OUTLINE void wf_next_slice() {
-  i32 left = WF_MINE(wf_steps_later) + WF_MINE(wf_steps_left), slice = left < 1 << 16 ? left : 1 << 16;
+  i32 left = WF_STATE.stepsLater + WF_STATE.stepsLeft, slice = left < 1 << 16 ? left : 1 << 16;
   wf_bail_if((left < 0) | wf_is_raised(WF_MINE(wf_stop_flag)), OUT_OF_STEPS);
-  WF_MINE(wf_steps_left) = slice;
-  WF_MINE(wf_steps_later) = left - slice;
+  WF_STATE.stepsLeft = slice;
+  WF_STATE.stepsLater = left - slice;
 }
 
 WF_INLINE void wf_charge(u32 steps) {
-  if ((WF_MINE(wf_steps_left) -= (i32)steps) < 0) wf_next_slice();
+  if ((WF_STATE.stepsLeft -= (i32)steps) < 0) wf_next_slice();
 }
 
 #else
 
 WF_INLINE void wf_charge(u32 steps) {
-  if ((WF_MINE(wf_steps_left) -= (i32)steps) < 0) wf_bail();
+  if ((WF_STATE.stepsLeft -= (i32)steps) < 0) wf_bail();
 }
 
 #endif
@@ -96,11 +103,11 @@ WF_INLINE void wf_tick(u32& ticks) {
 
 WF_INLINE void wf_settle_ticks(u32 ticks) { wf_charge(ticks); }
 
-WF_INLINE void wf_raise(Ref exception) { WF_MINE(wf_exception) = exception; }
-WF_INLINE bool wf_threw() { return WF_MINE(wf_exception) != 0; }
+WF_INLINE void wf_raise(Ref exception) { WF_STATE.exception = exception; }
+WF_INLINE bool wf_threw() { return WF_STATE.exception != 0; }
 
 WF_INLINE Ref wf_caught() {
-  Ref exception = WF_MINE(wf_exception);
-  WF_MINE(wf_exception) = 0;
+  Ref exception = WF_STATE.exception;
+  WF_STATE.exception = 0;
   return exception;
 }

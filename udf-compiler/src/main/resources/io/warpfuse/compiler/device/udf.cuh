@@ -168,7 +168,7 @@ template <class T> class buffer {
 
   WF_DEVICE void reserve(u32 elements) {
     // A kernel that was thought to need no heap gets none, however often it asks.
-    if (WF_MINE(wf_heap_end) == 0) use_twin();
+    if (WF_STATE.heapEnd == 0) use_twin();
     u64 bytes = ((u64)elements * sizeof(T) + 7) & ~7ull;
     Ref larger = wf_allocate(bytes);
     for (u32 offset = 0; offset < (u32)bytes; offset += 8) {

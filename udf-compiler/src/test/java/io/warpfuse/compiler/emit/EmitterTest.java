@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 class EmitterTest {
     private static final Pattern DEFINITION = Pattern.compile("(?s)WF_LINKED \\w+ (\\w+)\\([^)]*\\) \\{\n(.*?)\n}\n");
     private static final Pattern PRICE = Pattern.compile("(\\d+|none)(\\.\\d*)?\\b.*");
+    private static final int[] PRIMES = {2, 3, 5, 7};
 
     @SuppressWarnings("FieldCanBeFinal")
     private static long offset = 3;
@@ -29,7 +30,7 @@ class EmitterTest {
 
     /** It brings a static field, a class and a constant of its own. */
     private static long rare(long x) {
-        return new short[(int) -x].length + "rare".charAt((int) -x % 4) + offset;
+        return new short[(int) -x].length + PRIMES[(int) -x % 4] + offset;
     }
 
     private static long fibonacci(long n) {

@@ -7,6 +7,7 @@ import io.warpfuse.compiler.Subject;
 import io.warpfuse.compiler.abi.RowStatus;
 import io.warpfuse.compiler.ir.Exit;
 import io.warpfuse.compiler.ir.Op;
+import io.warpfuse.compiler.ir.Parser;
 import io.warpfuse.compiler.ir.Program;
 import io.warpfuse.compiler.ir.Rewrite;
 import io.warpfuse.compiler.ir.Stage;
@@ -158,6 +159,19 @@ class LoweringTest {
     }
 
     @Test
+    void besideRecursionEveryThirdNestedCallChecksTheStack() {
+        StringBuilder text = new StringBuilder("Cell.f0()V\nb0:\n  call Cell.f0()V\n  return\n");
+        for (int i = 1; i <= 7; i++)
+            text.append("\nCell.f%d()V\nb0:\n  call Cell.f%d()V\n  return\n".formatted(i, i - 1));
+        Program program = Parser.program(text.toString());
+        InsertBudgets.run(program);
+        assertThat(program.graphs())
+                .filteredOn(graph -> graph.instructions().anyMatch(value -> value.op() == Op.CHECK_STACK))
+                .extracting(graph -> graph.method().name())
+                .containsExactly("f0", "f3", "f6");
+    }
+
+    @Test
     void bailOutsShareABlock() {
         Rewrite.of("""
                         Cell.f(I)V
@@ -234,8 +248,7 @@ class LoweringTest {
         Program loop = Subject.profiled(x -> LongStream.range(0, x).sum(), 3).lowered();
         assertThat(count(loop, Op.TICK)).isPositive();
         Program recursive = Subject.profiled(LoweringTest::fail, 2).lowered();
-        assertThat(count(recursive, Op.CHECK_STACK))
-                .isEqualTo(recursive.graphs().size());
+        assertThat(count(recursive, Op.CHECK_STACK)).isPositive();
         Program straight = Subject.profiled(x -> x * 2, 3).lowered();
         assertThat(count(straight, Op.TICK) + count(straight, Op.CHECK_STACK)).isZero();
     }

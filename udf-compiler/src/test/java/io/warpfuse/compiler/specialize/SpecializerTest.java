@@ -8,8 +8,13 @@ import io.warpfuse.compiler.TestRow;
 import io.warpfuse.compiler.abi.RowStatus;
 import io.warpfuse.compiler.interpret.Interpreter;
 import io.warpfuse.compiler.intrinsic.Substitutions;
+import io.warpfuse.compiler.ir.Graph;
+import io.warpfuse.compiler.ir.Homes;
 import io.warpfuse.compiler.ir.Op;
 import io.warpfuse.compiler.ir.Program;
+import io.warpfuse.compiler.ir.Value;
+import io.warpfuse.compiler.model.Storage;
+import java.util.List;
 import java.util.function.LongUnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
@@ -40,6 +45,30 @@ class SpecializerTest {
         assertThat(count(program, Op.CALL_VIRTUAL)).isZero();
         subject.assertAnswers(program, 0, 1);
         assertThat(subject.statusIn(program, 2)).isEqualTo(RowStatus.COLD);
+    }
+
+    @Test
+    void aHeavyProgramExpectsItsObjectsWhereTheyHaveBeen() {
+        long[] shared = {7};
+        Subject subject = Subject.profiled(x -> new long[][] {new long[4096], shared}[(int) x][0], 0);
+        assertThat(homesOfLongs(subject.specialized())).containsExactly(Homes.HEAP);
+        subject.interpret(1);
+        assertThat(homesOfLongs(subject.specialized())).containsExactly(Homes.HEAP | Homes.IMAGE);
+    }
+
+    @Test
+    void aSmallOneExpectsNothing() {
+        long[] shared = {7};
+        assertThat(homesOfLongs(Subject.profiled(x -> shared[(int) x], 0).specialized()))
+                .containsExactly(Homes.ANY);
+    }
+
+    private static List<Integer> homesOfLongs(Program program) {
+        return program.graphs().stream()
+                .flatMap(Graph::instructions)
+                .filter(value -> value.op() == Op.ARRAY_LOAD && value.subject() == Storage.LONG)
+                .map(Value::homes)
+                .toList();
     }
 
     @Test

@@ -1,6 +1,7 @@
 package io.warpfuse.bridge.device.cuda;
 
 import io.warpfuse.bridge.device.DeviceException;
+import io.warpfuse.compiler.abi.Limits;
 import io.warpfuse.compiler.toolchain.Output;
 import io.warpfuse.compiler.toolchain.cuda.KernelToolchain;
 
@@ -22,11 +23,11 @@ public final class StackBudget {
 
     private StackBudget() {}
 
-    /** One frame lies before the point that a row measures from, and one is pushed before each check. */
+    /** One frame lies before the point that a row measures from, and one is pushed before each check, after any that make none. */
     static int withRecursion(Output linked) {
         int frame = KernelToolchain.largestStackFrame(linked)
                 .orElseThrow(() -> new DeviceException("the linker did not report the kernel's stack frames"));
-        int budget = LIMIT - 2 * frame - MARGIN;
+        int budget = LIMIT - (2 + Limits.UNCHECKED_FRAMES) * frame - MARGIN;
         if (budget <= 0) {
             throw new DeviceException(
                     "a stack frame of " + frame + " bytes leaves no room to recurse in a stack of " + LIMIT);

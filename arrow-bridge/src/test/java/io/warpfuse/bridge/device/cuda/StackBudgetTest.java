@@ -9,9 +9,9 @@ import org.junit.jupiter.api.Test;
 
 class StackBudgetTest {
     @Test
-    void leavesRoomForTwoOfTheLargestFrame() {
+    void leavesRoomForFourOfTheLargestFrame() {
         assertThat(budget("0 bytes stack frame\n216 bytes stack frame, 36 bytes spill stores\n8 bytes stack frame"))
-                .isEqualTo(8192 - 2 * 216 - 512);
+                .isEqualTo(8192 - 4 * 216 - 512);
     }
 
     @Test

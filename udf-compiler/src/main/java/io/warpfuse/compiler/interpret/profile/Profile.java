@@ -4,8 +4,10 @@ import io.warpfuse.compiler.abi.RowCosts;
 import io.warpfuse.compiler.intrinsic.journal.Journal;
 import io.warpfuse.compiler.intrinsic.reflect.DirectAccess;
 import io.warpfuse.compiler.intrinsic.reflect.DirectAccesses;
+import io.warpfuse.compiler.ir.Block;
 import io.warpfuse.compiler.ir.Value;
 import io.warpfuse.compiler.model.JvmClass;
+import io.warpfuse.compiler.model.JvmField;
 import io.warpfuse.compiler.model.JvmMethod;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -19,7 +21,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What finished rows have done: the blocks that they reached, the receivers of their virtual calls, the results
+ * What finished rows have done: the blocks that they reached, where their objects were, the receivers of their virtual calls, the results
  * of their remembered calls and the members of their reflective ones. It only grows. Its owner guards it against other threads.
  */
 public final class Profile {
@@ -38,6 +40,8 @@ public final class Profile {
      * @param repeat adds it to another profile; null if what it is depends on what earlier rows added
      */
     public record Finding(Runnable undo, @Nullable Consumer<Profile> repeat) {}
+
+    private record Position(JvmMethod method, int blockId, int index) {}
 
     /** One call instruction. */
     public static final class Site {
@@ -89,9 +93,17 @@ public final class Profile {
         public Site site(int blockId) {
             return sites.computeIfAbsent(blockId, unused -> new Site(method, blockId));
         }
+
+        /** Names an access for {@link Profile#homesOf}. Those of one field share a name, so that a few rows tell more. */
+        public Object accessAt(Block block, int index) {
+            return block.instructions().get(index).subject() instanceof JvmField field
+                    ? field
+                    : new Position(method, block.id(), index);
+        }
     }
 
     private final Map<JvmMethod, Method> methods = new HashMap<>();
+    private final Map<Object, Integer> homes = new HashMap<>();
     private final List<Finding> findings = new ArrayList<>();
     /** Shared with the copies, whose findings name the same methods. */
     private DirectAccesses assembled = new DirectAccesses();
@@ -150,6 +162,19 @@ public final class Profile {
         method.blocks.set(blockId);
         findings.add(new Finding(
                 () -> method.blocks.clear(blockId), other -> other.reach(other.of(method.method), blockId)));
+    }
+
+    /** The {@link Homes} of the objects that an access has met. */
+    public int homesOf(Object access) {
+        return homes.getOrDefault(access, 0);
+    }
+
+    public void meet(Object access, int more) {
+        int added = more & ~homesOf(access);
+        if (added == 0) return;
+        homes.put(access, homesOf(access) | added);
+        findings.add(
+                new Finding(() -> homes.put(access, homesOf(access) & ~added), other -> other.meet(access, added)));
     }
 
     public void route(Site site, Route route, int context) {
@@ -243,6 +268,7 @@ public final class Profile {
                 other.missed = site.missed;
             }
         }
+        copy.homes.putAll(homes);
         copy.assembled = assembled;
         copy.version = version;
         copy.contextCount = contextCount;

@@ -3,6 +3,7 @@ package io.warpfuse.compiler.interpret.row;
 import io.warpfuse.compiler.abi.Row;
 import io.warpfuse.compiler.abi.RowFunction;
 import io.warpfuse.compiler.abi.RowStatus;
+import io.warpfuse.compiler.ir.Homes;
 import io.warpfuse.compiler.ir.Value;
 import io.warpfuse.compiler.model.Bits;
 import io.warpfuse.compiler.model.JvmClass;
@@ -61,6 +62,12 @@ public final class Operations {
     /** Whether it has stored into a blank. */
     public boolean hasFilled() {
         return journal != null && journal.hasFilled();
+    }
+
+    /** The {@link Homes} in which a kernel may find an object. */
+    public int homesOf(Object object) {
+        if (object instanceof LocalObject) return Homes.HEAP;
+        return journal == null ? Homes.IMAGE : journal.homesOfShared(object);
     }
 
     /** Hears that the row has met an effect. */

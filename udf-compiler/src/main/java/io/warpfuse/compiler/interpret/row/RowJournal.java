@@ -2,6 +2,7 @@ package io.warpfuse.compiler.interpret.row;
 
 import io.warpfuse.compiler.bytecode.Addition;
 import io.warpfuse.compiler.intrinsic.journal.FieldCounters;
+import io.warpfuse.compiler.ir.Homes;
 import io.warpfuse.compiler.ir.Value;
 import io.warpfuse.compiler.model.JvmClass;
 import io.warpfuse.compiler.model.JvmField;
@@ -66,6 +67,13 @@ final class RowJournal {
 
     boolean hasFilled() {
         return blanks.hasFilled();
+    }
+
+    /** An object that this row is the first to write to may be in the region from now on. */
+    int homesOfShared(Object live) {
+        TracedObject trace = scratch.traceOf(live);
+        if (trace != null && trace.isInRegion()) return Homes.WRITTEN_REGION;
+        return trace != null && trace.isWritten() ? Homes.IMAGE | Homes.WRITTEN_REGION : Homes.IMAGE;
     }
 
     /** Returns false if the operation has its usual meaning. */

@@ -23,6 +23,16 @@ enum Action {
             return step.next;
         }
     },
+    /** The same, for an access by a row that keeps a journal. */
+    TRACED_ACCESS {
+        @Override
+        Step perform(Step step, Activation frame, Execution row) {
+            Object object = frame.references[step.first];
+            row.operations.execute(step.value, frame);
+            row.met(step, row.operations.homesOf(object));
+            return step.next;
+        }
+    },
     ARITHMETIC {
         @Override
         Step perform(Step step, Activation frame, Execution row) {
@@ -101,14 +111,14 @@ enum Action {
     GET_BITS {
         @Override
         Step perform(Step step, Activation frame, Execution row) {
-            frame.primitives[step.result] = RowHeap.getBits(frame.references[step.first], step.field);
+            frame.primitives[step.result] = RowHeap.getBits(row.accessed(step, frame), step.field);
             return step.next;
         }
     },
     GET_REFERENCE {
         @Override
         Step perform(Step step, Activation frame, Execution row) {
-            frame.references[step.result] = RowHeap.getReference(frame.references[step.first], step.field);
+            frame.references[step.result] = RowHeap.getReference(row.accessed(step, frame), step.field);
             return step.next;
         }
     },
@@ -116,7 +126,7 @@ enum Action {
         @Override
         Step perform(Step step, Activation frame, Execution row) {
             RowHeap.put(
-                    frame.references[step.first],
+                    row.accessed(step, frame),
                     step.field,
                     frame.primitives[step.second],
                     frame.references[step.second]);
@@ -126,7 +136,7 @@ enum Action {
     LENGTH {
         @Override
         Step perform(Step step, Activation frame, Execution row) {
-            frame.primitives[step.result] = RowHeap.lengthOf(frame.references[step.first]);
+            frame.primitives[step.result] = RowHeap.lengthOf(row.accessed(step, frame));
             return step.next;
         }
     },
@@ -134,7 +144,7 @@ enum Action {
         @Override
         Step perform(Step step, Activation frame, Execution row) {
             frame.primitives[step.result] =
-                    RowHeap.loadBits(frame.references[step.first], step.storage, (int) frame.primitives[step.second]);
+                    RowHeap.loadBits(row.accessed(step, frame), step.storage, (int) frame.primitives[step.second]);
             return step.next;
         }
     },
@@ -142,7 +152,7 @@ enum Action {
         @Override
         Step perform(Step step, Activation frame, Execution row) {
             frame.references[step.result] =
-                    RowHeap.loadReference(frame.references[step.first], (int) frame.primitives[step.second]);
+                    RowHeap.loadReference(row.accessed(step, frame), (int) frame.primitives[step.second]);
             return step.next;
         }
     },
@@ -150,7 +160,7 @@ enum Action {
         @Override
         Step perform(Step step, Activation frame, Execution row) {
             RowHeap.store(
-                    frame.references[step.first],
+                    row.accessed(step, frame),
                     step.storage,
                     (int) frame.primitives[step.second],
                     frame.primitives[step.third],

@@ -6,6 +6,7 @@ import io.warpfuse.compiler.ir.Block;
 import io.warpfuse.compiler.ir.Edge;
 import io.warpfuse.compiler.ir.Exit;
 import io.warpfuse.compiler.ir.Graph;
+import io.warpfuse.compiler.ir.Homes;
 import io.warpfuse.compiler.ir.Op;
 import io.warpfuse.compiler.ir.Value;
 import io.warpfuse.compiler.model.JvmField;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns a graph into steps. A value's slot is its id, so a method's parameters have the first. */
 public final class Decoder {
     private final Graph graph;
+    private final Profile.Method profile;
     private final boolean tracesScratch;
     private final List<Block> blocks;
     private final List<Value> constants = new ArrayList<>();
@@ -31,7 +33,8 @@ public final class Decoder {
 
     private final int variableCount;
 
-    private Decoder(Graph graph, boolean tracesScratch) {
+    private Decoder(Graph graph, Profile.Method profile, boolean tracesScratch) {
+        this.profile = profile;
         this.graph = graph;
         this.tracesScratch = tracesScratch;
         blocks = graph.blocks();
@@ -42,10 +45,11 @@ public final class Decoder {
     }
 
     public static Linker.Decoding of(Function<JvmMethod, Graph> graphs, Profile profile) {
-        return (method, tracesScratch) -> new Decoder(graphs.apply(method), tracesScratch).routine(profile.of(method));
+        return (method, tracesScratch) ->
+                new Decoder(graphs.apply(method), profile.of(method), tracesScratch).routine();
     }
 
-    private Routine routine(Profile.Method profile) {
+    private Routine routine() {
         Link entry = linkTo(graph.entry(), null);
         Step[] starts = new Step[blocks.size()];
         for (Block block : blocks) starts[block.id()] = stepsOf(block);
@@ -61,6 +65,7 @@ public final class Decoder {
         for (int index = instructions.size() - (endsInInstruction ? 2 : 1); index >= 0; index--) {
             Value value = instructions.get(index);
             Step step = instruction(actionOf(value), value, block);
+            if (Homes.concern(value.op())) step.access = profile.accessAt(block, index);
             if (value.op().isCall()) {
                 step.call = callSite(value);
                 step.onward = linkWithin(block, start);
@@ -118,7 +123,7 @@ public final class Decoder {
     }
 
     private Action access(Action direct) {
-        return tracesScratch ? Action.GENERAL : direct;
+        return tracesScratch ? Action.TRACED_ACCESS : direct;
     }
 
     private Step exitOf(Block block) {

@@ -6,6 +6,7 @@ import io.warpfuse.compiler.abi.RowStatus;
 import io.warpfuse.compiler.interpret.profile.Answers;
 import io.warpfuse.compiler.interpret.profile.Profile;
 import io.warpfuse.compiler.interpret.row.CallStack;
+import io.warpfuse.compiler.interpret.row.LocalObject;
 import io.warpfuse.compiler.interpret.row.Operations;
 import io.warpfuse.compiler.interpret.row.Outcome;
 import io.warpfuse.compiler.interpret.row.RowHeap;
@@ -14,6 +15,7 @@ import io.warpfuse.compiler.interpret.row.Stop;
 import io.warpfuse.compiler.interpret.step.CallSite.Target;
 import io.warpfuse.compiler.intrinsic.RememberedCalls;
 import io.warpfuse.compiler.intrinsic.reflect.DirectAccess;
+import io.warpfuse.compiler.ir.Homes;
 import io.warpfuse.compiler.ir.Value;
 import io.warpfuse.compiler.model.JvmMethod;
 import io.warpfuse.compiler.reason.Reason;
@@ -149,6 +151,17 @@ public final class Execution implements CallStack {
         if (link.moves != null) link.moves.apply(frame, frame);
         executed += link.cost;
         return link.start;
+    }
+
+    /** The object of an access that does not look for scratch. */
+    Object accessed(Step step, Activation frame) {
+        Object object = frame.references[step.first];
+        met(step, object instanceof LocalObject ? Homes.HEAP : Homes.IMAGE);
+        return object;
+    }
+
+    void met(Step access, int homes) {
+        if ((homes & ~access.homes) != 0) linker.note(access, homes);
     }
 
     Step callDirectly(Step step, Activation frame) {

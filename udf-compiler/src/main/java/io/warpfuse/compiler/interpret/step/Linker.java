@@ -30,6 +30,7 @@ public final class Linker {
     private final Contexts contexts;
     private final Map<JvmMethod, Routine> routines = new HashMap<>();
     private final List<Link> linksOfRow = new ArrayList<>();
+    private final List<Step> accessesOfRow = new ArrayList<>();
     private final List<CallSite> callsOfRow = new ArrayList<>();
     private boolean tracesScratch;
     private boolean contextsMerged;
@@ -45,12 +46,14 @@ public final class Linker {
         tracesScratch = hasScratch;
         contextsMerged = profile.areContextsMerged();
         linksOfRow.clear();
+        accessesOfRow.clear();
         callsOfRow.clear();
     }
 
     /** For when the profile forgets the row. */
     public void forgetRow() {
         for (Link link : linksOfRow) link.isNoted = false;
+        for (Step access : accessesOfRow) access.homes = 0;
         for (CallSite call : callsOfRow) call.forgetTargets();
     }
 
@@ -67,6 +70,12 @@ public final class Linker {
         profile.reach(routine.profile, link.target.id());
         link.isNoted = true;
         linksOfRow.add(link);
+    }
+
+    void note(Step access, int homes) {
+        profile.meet(access.access, homes);
+        access.homes |= homes;
+        accessesOfRow.add(access);
     }
 
     Routine calleeOf(CallSite call) {

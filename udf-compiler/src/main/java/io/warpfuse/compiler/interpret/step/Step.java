@@ -3,6 +3,7 @@ package io.warpfuse.compiler.interpret.step;
 import io.warpfuse.compiler.ir.Arithmetic.Ternary;
 import io.warpfuse.compiler.ir.Block;
 import io.warpfuse.compiler.ir.Exit;
+import io.warpfuse.compiler.ir.Homes;
 import io.warpfuse.compiler.ir.Value;
 import io.warpfuse.compiler.model.JvmField;
 import io.warpfuse.compiler.model.Storage;
@@ -25,6 +26,10 @@ final class Step {
     TypeTest test;
     JvmField field;
     Storage storage;
+    /** Its name in the profile, if it has {@link Homes}. */
+    Object access;
+    /** Those that the profile has been told of. */
+    int homes;
 
     /** Where a jump goes, a branch if its condition holds, and a call if it returns. */
     Link onward;

@@ -8,8 +8,6 @@ import io.warpfuse.compiler.ir.Nans;
 import io.warpfuse.compiler.ir.Op;
 import io.warpfuse.compiler.ir.Value;
 import io.warpfuse.compiler.model.Boxing;
-import io.warpfuse.compiler.model.JvmClass;
-import io.warpfuse.compiler.model.JvmMethod;
 import io.warpfuse.compiler.model.Kind;
 import io.warpfuse.compiler.reason.Reason;
 import io.warpfuse.compiler.reason.RowReason;
@@ -17,7 +15,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Pattern;
 
 /** The methods of {@code Math} and of the boxes that are single operations. The rest come from their bytecode. */
@@ -28,9 +25,6 @@ final class NumberOperations implements CallPlugin {
     /** The JDK's methods that read a number's raw bits, and let nothing of a NaN's sign or payload out. */
     private static final Pattern TREATS_NANS_ALIKE = Pattern.compile("java/lang/(Strict)?Math\\.(?!copySign).*"
             + "|java/lang/(Double\\.doubleToLong|Float\\.floatToInt)Bits.*|java/lang/FdLibm.*|jdk/internal/math/.*");
-
-    private static final Set<String> EXTREMES = Set.of(
-            "java/lang/Math.min(FF)F", "java/lang/Math.max(FF)F", "java/lang/Math.min(DD)D", "java/lang/Math.max(DD)D");
 
     static {
         for (Boxing boxing : Boxing.values()) FACTORIES.put(boxing.factoryKey(), boxing);
@@ -44,7 +38,6 @@ final class NumberOperations implements CallPlugin {
         if (boxing != null) return Optional.of(builder.add(Op.BOX, Kind.REFERENCE, boxing, arguments));
         Optional<MathFunction> function = MathFunction.of(methodKey);
         if (function.isPresent()) return Optional.of(builder.add(Op.MATH, Kind.DOUBLE, function.get(), arguments));
-        if (EXTREMES.contains(methodKey)) return Optional.of(extreme(methodKey, arguments, builder));
         Arithmetic operation = OPERATIONS.get(methodKey);
         if (operation == null) return Optional.empty();
         Value result = builder.add(operation, arguments.toArray(Value[]::new));
@@ -52,20 +45,6 @@ final class NumberOperations implements CallPlugin {
             guardNan(arguments.get(0), result, builder);
         }
         return Optional.of(result);
-    }
-
-    /** The bytecode, but with only such NaNs as the JVM's own instructions for it give too. */
-    private static Value extreme(String methodKey, List<Value> arguments, Builder builder) {
-        String member = methodKey.substring(methodKey.indexOf('.') + 1);
-        int parameters = member.indexOf('(');
-        JvmMethod method =
-                JvmClass.of(Math.class).method(member.substring(0, parameters), member.substring(parameters));
-        Value result = builder.invoke(method, false, arguments);
-        return builder.add(
-                result.kind() == Kind.FLOAT ? Arithmetic.FEXTREME : Arithmetic.DEXTREME,
-                result,
-                arguments.get(0),
-                arguments.get(1));
     }
 
     private static void guardNan(Value number, Value bits, Builder builder) {
@@ -91,6 +70,10 @@ final class NumberOperations implements CallPlugin {
         }
         table.put("java/lang/Math.abs(F)F", Arithmetic.FABS);
         table.put("java/lang/Math.abs(D)D", Arithmetic.DABS);
+        table.put("java/lang/Math.min(FF)F", Arithmetic.FMIN);
+        table.put("java/lang/Math.max(FF)F", Arithmetic.FMAX);
+        table.put("java/lang/Math.min(DD)D", Arithmetic.DMIN);
+        table.put("java/lang/Math.max(DD)D", Arithmetic.DMAX);
         table.put("java/lang/Math.multiplyHigh(JJ)J", Arithmetic.MULTIPLY_HIGH);
         table.put("java/lang/Float.floatToRawIntBits(F)I", Arithmetic.FLOAT_BITS);
         table.put("java/lang/Float.intBitsToFloat(I)F", Arithmetic.BITS_FLOAT);

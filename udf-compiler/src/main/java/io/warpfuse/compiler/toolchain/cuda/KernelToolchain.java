@@ -36,6 +36,9 @@ public final class KernelToolchain {
     // A link that NVIDIA's own cache answered would not run ptxas, whose log tells the stack frames.
     private static final String NO_LINK_CACHE = "-no-cache";
 
+    // A kernel has as many as the hungriest of its functions, and a large program waits for memory unless many warps
+    // fit.
+    private static final String MOST_REGISTERS = "--maxrregcount=64";
     // A driver older than nvFatbin may not know its compression.
     private static final List<String> FATBIN_OPTIONS = List.of("-64", "-compress=false");
 
@@ -153,7 +156,7 @@ public final class KernelToolchain {
     }
 
     private List<String> apartOptions(Architecture architecture) {
-        return optionsWith("-rdc=true", "--ptxas-options=-v", "-arch=" + architecture.real());
+        return optionsWith("-rdc=true", MOST_REGISTERS, "--ptxas-options=-v", "-arch=" + architecture.real());
     }
 
     private List<String> wholeOptions(Architecture architecture) {
