@@ -416,11 +416,51 @@ abstract class KernelContract {
         return value < 2 ? value : branch(value - 1) + (value % 3 == 0 ? branch(value - 2) : 1);
     }
 
-    /** Rows of one warp return from different depths, and some run out of stack. */
+    /** Rows of one warp return from different depths, and some go too deep. */
     @Test
     void unevenRecursion() {
         try (Task task = numbers((a, b) -> branch(a) + descend(b * b * b))) {
             task.evaluate(upTo(16), upTo(20)).assertAgrees(0.1);
+        }
+    }
+
+    private static double wander(long[] visits, int depth, double weight, String path) {
+        visits[0]++;
+        if (depth == 0 && visits[0] % 7 == 0) throw new IllegalStateException(path);
+        double sum = weight;
+        for (int child = 0; child < (depth + visits[0]) % 3 && depth > 0; child++) {
+            try {
+                sum += wander(visits, depth - 1, weight * 1.5 + child, path + child) * path.length();
+            } catch (IllegalStateException e) {
+                if (depth % 2 == 1) throw e;
+                sum -= e.getMessage().hashCode();
+            }
+        }
+        return sum;
+    }
+
+    @Test
+    void aFunctionThatCallsItselfKeepsItsLoopsValuesAndHandlers() {
+        try (Task task = numbers((a, b) -> Double.doubleToLongBits(wander(new long[] {b}, 2 * (int) a, b, "")))) {
+            task.evaluate(upTo(8), upTo(30)).assertAgrees(0.95);
+        }
+    }
+
+    private static long ping(long depth) {
+        return depth <= 0 ? 1 : ping(depth - 9) % 5 + pong(depth - 1) * 3 + pong(depth / 9 - 1);
+    }
+
+    private static long pong(long depth) {
+        long sum = depth;
+        for (int turn = 0; turn < 2 && depth > 0; turn++)
+            sum = sum * 7 + (turn == 0 ? ping(depth - 5) : pong(depth / 8));
+        return sum + Long.toString(sum).length();
+    }
+
+    @Test
+    void functionsThatCallEachOtherAndThemselves() {
+        try (Task task = numbers((a, b) -> ping(a + b))) {
+            task.evaluate(upTo(20), upTo(20)).assertAgrees(0.95);
         }
     }
 

@@ -25,6 +25,7 @@ public final class DeviceSources {
             "blanks.cuh",
             "objects.cuh",
             "collector.cuh",
+            "frames.cuh",
             "fills.cuh",
             "journal.cuh",
             "row.cuh",

@@ -114,6 +114,7 @@ public final class CompiledProgram {
         return emitted.layout().keepsJournal();
     }
 
+    /** Whether its calls can nest without bound on the device's stack. */
     public boolean recurses() {
         return emitted.layout().uses(Op.CHECK_STACK);
     }

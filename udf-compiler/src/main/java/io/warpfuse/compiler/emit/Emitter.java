@@ -9,6 +9,7 @@ import io.warpfuse.compiler.ir.Program;
 import io.warpfuse.compiler.layout.Layout;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -25,6 +26,7 @@ public final class Emitter {
     private final List<Graph> graphs;
     private final FunctionNames names;
     private final boolean divided;
+    private final Set<Graph> looping;
 
     private Emitter(Program program, Layout layout) {
         this.program = program;
@@ -32,6 +34,7 @@ public final class Emitter {
         graphs = program.graphs();
         graphs.forEach(Graph::number);
         names = new FunctionNames(graphs);
+        looping = program.selfRecursive();
         divided = program.size() > MOST_UNDIVIDED && program.deviceCode().isEmpty();
     }
 
@@ -63,7 +66,8 @@ public final class Emitter {
         if (layout.uses(Op.LOCAL_HASH) || layout.uses(Op.HAS_LOCAL_HASHES)) source.append("#define WF_LOCAL_HASHES\n");
         if (layout.uses(Op.SHOW_NAN)) source.append("#define WF_NAN_BITS\n");
         if (layout.uses(Op.OPEN_REGION)) source.append("#define WF_REGIONS\n");
-        if (layout.uses(Op.CHECK_STACK)) source.append("#define WF_RECURSES " + Limits.CALL_DEPTH + "\n");
+        if (layout.uses(Op.CHECK_DEPTH) || layout.uses(Op.CHECK_STACK))
+            source.append("#define WF_RECURSES " + Limits.CALL_DEPTH + "\n");
         if (program.costs().isLong()) source.append("#define WF_LONG_ROWS\n");
         return source.append("#include \"row.cuh\"\n\n").toString();
     }
@@ -88,7 +92,8 @@ public final class Emitter {
      * threads have left. So such a call goes through a relay.
      */
     private void define(Graph graph, StringBuilder source) {
-        boolean relayed = divided && program.callees(graph).contains(graph);
+        boolean loops = looping.contains(graph);
+        boolean relayed = divided && !loops && program.callees(graph).contains(graph);
         if (relayed) {
             source.append('\n')
                     .append(signature(graph, RELAY))
@@ -101,7 +106,7 @@ public final class Emitter {
         Expressions expressions = new Expressions(
                 layout, callee -> names.of(callee) + (relayed && callee == graph.method() ? RELAY : ""));
         source.append('\n').append(signature(graph, "")).append(" {\n");
-        new FunctionWriter(graph, expressions, source).write();
+        new FunctionWriter(graph, loops ? new SelfCalls(graph) : null, expressions, source).write();
         source.append("}\n");
     }
 

@@ -104,6 +104,7 @@ final class Expressions {
                     ADDRESS,
                     SHOW_NAN -> call(name, List.of(), value);
             case GET_CLASS,
+                    CHECK_DEPTH,
                     CHECK_STACK,
                     KEEP,
                     COMPACT,

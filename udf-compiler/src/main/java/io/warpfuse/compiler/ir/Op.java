@@ -141,7 +141,9 @@ public enum Op {
     BRIEF_TICK(Effect.WRITES),
     /** Charges the function's remaining ticks, as it returns. */
     SETTLE_TICKS(Effect.WRITES),
-    /** Bails out if the stack is nearly full. */
+    /** Counts a recursive call, and bails out if there are too many. */
+    CHECK_DEPTH(Effect.WRITES),
+    /** The same, and bails out too if the stack is nearly full. */
     CHECK_STACK(Effect.WRITES);
 
     private enum Effect {

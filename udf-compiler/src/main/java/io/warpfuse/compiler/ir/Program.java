@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** A closed set of graphs: every call is direct and its target is here. */
 public final class Program {
@@ -92,6 +93,16 @@ public final class Program {
             if (component.size() > 1 || calls.callees(first).contains(first)) recursive.addAll(component);
         }
         return recursive;
+    }
+
+    /** Those that call themselves, and are in no cycle with any other. */
+    public Set<Graph> selfRecursive() {
+        CallGraph calls = callGraph();
+        return calls.components().stream()
+                .filter(component -> component.size() == 1)
+                .map(component -> component.get(0))
+                .filter(graph -> calls.callees(graph).contains(graph))
+                .collect(Collectors.toSet());
     }
 
     /** The C++ that it has in place of JVM code, if any. */

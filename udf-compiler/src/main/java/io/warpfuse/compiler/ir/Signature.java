@@ -82,6 +82,7 @@ record Signature(Kind result, List<Kind> inputs) {
                     TICK,
                     BRIEF_TICK,
                     SETTLE_TICKS,
+                    CHECK_DEPTH,
                     CHECK_STACK -> of(VOID);
         };
     }

@@ -14,6 +14,7 @@ public enum Stage {
             case TICK,
                     BRIEF_TICK,
                     SETTLE_TICKS,
+                    CHECK_DEPTH,
                     CHECK_STACK,
                     OPEN_REGION,
                     CLOSE_REGION,

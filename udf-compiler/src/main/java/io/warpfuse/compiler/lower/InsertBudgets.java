@@ -27,7 +27,9 @@ final class InsertBudgets {
     static void run(Program program) {
         program.graphs().forEach(graph -> countLoops(graph, program.costs().isLong()));
         Set<Graph> recursive = program.recursive();
-        if (!recursive.isEmpty()) checkStack(program, recursive);
+        // A function that calls only itself takes no more stack for that.
+        if (!program.selfRecursive().containsAll(recursive)) checkStack(program, recursive);
+        else recursive.forEach(graph -> graph.entry().instructions().add(0, marker(Op.CHECK_DEPTH)));
     }
 
     /** A check takes longer than many a small function, so those that nest only briefly go without. */

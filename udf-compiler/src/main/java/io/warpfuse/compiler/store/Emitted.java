@@ -54,7 +54,8 @@ public record Emitted(
                 layout,
                 lowered.assumptions().loadedCode(),
                 lowered.deviceCode().map(DeviceCode::allocates).orElse(false)
-                        || instructions.stream().anyMatch(Value::isAllocation),
+                        || instructions.stream().anyMatch(Value::isAllocation)
+                        || !lowered.selfRecursive().isEmpty(),
                 instructions.stream()
                         .filter(value -> value.op() == Op.MATH)
                         .map(Value::mathFunction)

@@ -33,6 +33,11 @@ template <class T> WF_INLINE T wf_load(const u8* address) { return *(const T*)ad
 template <class T> WF_INLINE void wf_store(u8* address, T value) { *(T*)address = value; }
 
 #ifdef WF_RECURSES
+WF_INLINE void wf_check_depth(Memory& m) {
+  wf_bail_if(++m.depth > WF_RECURSES, TOO_DEEP);
+  wf_charge(1);
+}
+
 // The depth is the same limit on every back end. The bytes keep a stack that is too small for it from overflowing.
 WF_INLINE void wf_check_stack(Memory& m) {
   bool deep = ++m.depth > WF_RECURSES;

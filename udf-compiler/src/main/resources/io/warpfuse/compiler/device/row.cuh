@@ -5,6 +5,9 @@
 #ifdef WF_REGIONS
 #include "collector.cuh"
 #endif
+#ifdef WF_RECURSES
+#include "frames.cuh"
+#endif
 
 WF_PER_THREAD(const u8*, wf_arguments);
 WF_PER_THREAD(u32, wf_row_index);

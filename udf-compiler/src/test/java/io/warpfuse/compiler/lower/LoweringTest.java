@@ -133,7 +133,7 @@ class LoweringTest {
     }
 
     @Test
-    void aLoopTicksAndRecursionChecksTheStack() {
+    void aLoopTicksAndRecursionChecksItsDepth() {
         Rewrite.of("""
                         Cell.f(I)V
                         b0(v0: int):
@@ -146,7 +146,7 @@ class LoweringTest {
                         """).by(InsertBudgets::run, Stage.LOWERED).gives("""
                         Cell.f(I)V
                         b0(v0: int):
-                          check_stack
+                          check_depth
                           jump b1
                         b1:
                           tick
@@ -160,15 +160,15 @@ class LoweringTest {
 
     @Test
     void besideRecursionEveryThirdNestedCallChecksTheStack() {
-        StringBuilder text = new StringBuilder("Cell.f0()V\nb0:\n  call Cell.f0()V\n  return\n");
-        for (int i = 1; i <= 7; i++)
+        StringBuilder text = new StringBuilder("Cell.f0()V\nb0:\n  call Cell.f1()V\n  return\n");
+        for (int i = 1; i <= 8; i++)
             text.append("\nCell.f%d()V\nb0:\n  call Cell.f%d()V\n  return\n".formatted(i, i - 1));
         Program program = Parser.program(text.toString());
         InsertBudgets.run(program);
         assertThat(program.graphs())
                 .filteredOn(graph -> graph.instructions().anyMatch(value -> value.op() == Op.CHECK_STACK))
                 .extracting(graph -> graph.method().name())
-                .containsExactly("f0", "f3", "f6");
+                .containsExactly("f0", "f1", "f4", "f7");
     }
 
     @Test
@@ -248,7 +248,8 @@ class LoweringTest {
         Program loop = Subject.profiled(x -> LongStream.range(0, x).sum(), 3).lowered();
         assertThat(count(loop, Op.TICK)).isPositive();
         Program recursive = Subject.profiled(LoweringTest::fail, 2).lowered();
-        assertThat(count(recursive, Op.CHECK_STACK)).isPositive();
+        assertThat(count(recursive, Op.CHECK_DEPTH)).isOne();
+        assertThat(count(recursive, Op.CHECK_STACK)).isZero();
         Program straight = Subject.profiled(x -> x * 2, 3).lowered();
         assertThat(count(straight, Op.TICK) + count(straight, Op.CHECK_STACK)).isZero();
     }

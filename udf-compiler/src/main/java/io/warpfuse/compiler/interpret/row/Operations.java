@@ -225,6 +225,7 @@ public final class Operations {
                     TICK,
                     BRIEF_TICK,
                     SETTLE_TICKS,
+                    CHECK_DEPTH,
                     CHECK_STACK,
                     CLOSE_REGION,
                     LEAVE_REGION -> {}
