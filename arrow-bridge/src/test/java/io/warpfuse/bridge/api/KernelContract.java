@@ -617,6 +617,17 @@ abstract class KernelContract {
     }
 
     @Test
+    void aLongRowMayUseExactMath() {
+        try (Task task = numbers((a, b) -> {
+            double sum = a;
+            for (int turn = 0; turn < 400_000; turn++) sum += turn % 1000 == 0 ? Math.sin(sum) : 0.25;
+            return Double.doubleToLongBits(sum);
+        })) {
+            task.evaluate(upTo(3), ONE).assertAgrees(1);
+        }
+    }
+
+    @Test
     void aLaterBatchWithNewCodeRebuildsTheKernel() {
         try (Task task = numbers((a, b) -> b == 1 ? a : Long.toString(a, 7).hashCode())) {
             task.evaluate(upTo(100), ONE).assertAgrees(1);

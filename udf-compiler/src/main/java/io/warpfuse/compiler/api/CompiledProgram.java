@@ -4,6 +4,7 @@ import io.warpfuse.compiler.abi.DividedSource;
 import io.warpfuse.compiler.abi.Limits;
 import io.warpfuse.compiler.abi.RowCosts;
 import io.warpfuse.compiler.abi.RowFunction;
+import io.warpfuse.compiler.emit.Emitter;
 import io.warpfuse.compiler.interpret.profile.Profile;
 import io.warpfuse.compiler.ir.Deadline;
 import io.warpfuse.compiler.ir.MathFunction;
@@ -80,7 +81,8 @@ public final class CompiledProgram {
         return DividedSource.parse(emitted.source())
                 .map(divided -> MathSource.addTo(divided, emitted.mathFunctions(), translated)
                         .text())
-                .orElseGet(() -> MathSource.of(emitted.mathFunctions(), translated, showsNans()) + emitted.source());
+                .orElseGet(() -> Emitter.withDefinitions(
+                        emitted.source(), MathSource.of(emitted.mathFunctions(), translated, showsNans())));
     }
 
     /** The functions that its source has from the JVM's machine code. A device must be probed for each. */

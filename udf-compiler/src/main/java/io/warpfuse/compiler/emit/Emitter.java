@@ -19,6 +19,7 @@ public final class Emitter {
     /** In instructions. Up to here a program builds in a second or two as one piece; beyond, that time soars. */
     private static final int MOST_UNDIVIDED = 2000;
 
+    private static final String HEADERS = "#include \"row.cuh\"\n\n";
     private static final String RELAY = "_relay";
 
     private final Program program;
@@ -41,6 +42,12 @@ public final class Emitter {
     public static String emit(Program program, Layout layout) {
         Emitter emitter = new Emitter(program, layout);
         return emitter.divided ? emitter.inFragments().text() : emitter.inOnePiece();
+    }
+
+    /** Adds to a source that is in one piece. No header may come before the macros that choose its parts. */
+    public static String withDefinitions(String source, String definitions) {
+        int place = source.indexOf(HEADERS) + HEADERS.length();
+        return source.substring(0, place) + definitions + source.substring(place);
     }
 
     private String inOnePiece() {
@@ -69,7 +76,7 @@ public final class Emitter {
         if (layout.uses(Op.CHECK_DEPTH) || layout.uses(Op.CHECK_STACK))
             source.append("#define WF_RECURSES " + Limits.CALL_DEPTH + "\n");
         if (program.costs().isLong()) source.append("#define WF_LONG_ROWS\n");
-        return source.append("#include \"row.cuh\"\n\n").toString();
+        return source.append(HEADERS).toString();
     }
 
     private String entryPoint() {
