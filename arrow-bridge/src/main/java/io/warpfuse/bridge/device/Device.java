@@ -18,11 +18,19 @@ public interface Device extends AutoCloseable {
     /** Device memory from a capped pool. */
     Memory allocateDevice(long bytes);
 
+    /** The same. An idle block that is larger than was asked for may serve, but none larger than the most. */
+    default Memory allocateDevice(long bytes, long mostBytes) {
+        return allocateDevice(bytes);
+    }
+
     /** What {@link #allocateDevice} could still give under the cap. */
     long deviceRoom();
 
     /** Gives back the device memory that nothing is using. Never throws. */
     void trim();
+
+    /** Gives back the stacks that no open kernel needs. If there are any, that waits for all launches. Never throws. */
+    default void trimStacks() {}
 
     Stream openStream();
 

@@ -42,6 +42,11 @@ public final class MemoryPool implements AutoCloseable {
     }
 
     public Memory allocate(long bytes) {
+        return allocate(bytes, Long.MAX_VALUE);
+    }
+
+    /** @param mostBytes of an idle block that is taken in place of a new one */
+    public Memory allocate(long bytes, long mostBytes) {
         if (bytes < 0) {
             throw new DeviceException("cannot allocate " + bytes + " bytes of " + kind + " memory");
         }
@@ -49,7 +54,8 @@ public final class MemoryPool implements AutoCloseable {
             throw overCap(bytes);
         }
         long size = Math.max(bytes, Math.min(sizeClass(bytes), capForBlocks()));
-        return new Lease(reserve(size).orElseGet(() -> allocateReserved(size)));
+        return new Lease(
+                reserve(size, Math.min(mostBytes, MOST_OVERSIZE * size)).orElseGet(() -> allocateReserved(size)));
     }
 
     /** Counts memory that is taken for good in some other way, and frees idle blocks to make room for it. */
@@ -105,7 +111,7 @@ public final class MemoryPool implements AutoCloseable {
     }
 
     /** Counts the bytes as used, and returns an idle block if there is a fitting one. */
-    private synchronized Optional<Memory> reserve(long size) {
+    private synchronized Optional<Memory> reserve(long size, long most) {
         if (closed) {
             throw new DeviceException("the device is closed");
         }
@@ -114,7 +120,7 @@ public final class MemoryPool implements AutoCloseable {
         }
         // Making room would free a block, which waits for the whole GPU, so a larger one is better.
         Long larger = idleBytes > room() - size ? idle.ceilingKey(size) : null;
-        long taken = larger != null && larger <= Math.min(room(), MOST_OVERSIZE * size) ? larger : size;
+        long taken = larger != null && larger <= Math.min(room(), most) ? larger : size;
         Optional<Memory> block = idle.containsKey(taken) ? Optional.of(takeIdle(taken)) : Optional.empty();
         freeIdleDownTo(room() - taken);
         usedBytes += taken;

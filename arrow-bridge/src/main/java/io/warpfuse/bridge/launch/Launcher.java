@@ -60,6 +60,8 @@ public final class Launcher implements AutoCloseable {
     public void start(BoundKernel kernel, ArgumentBatch arguments, ResultBatch results, int firstRow, int endRow) {
         this.endRow = endRow;
         boolean binary = arguments.types().contains(ColumnType.BINARY);
+        if (kernel.loaded().stackBytes() <= sizes.insufficientStack())
+            kernel.loaded().growStack(sizes.insufficientStack());
         launch.image = kernel.imageAddress(stream);
         launch.steps = kernel.program().costs().steps();
         launch.arguments = binary ? arguments.deviceAddress(stream) : arguments.address();
@@ -135,7 +137,9 @@ public final class Launcher implements AutoCloseable {
     private List<Integer> withMoreStack(BoundKernel kernel, ResultBatch results, int firstRow) {
         List<Integer> rows = results.rowsWith(RowStatus.OUT_OF_STACK, firstRow);
         boolean common = Policy.isCommon(rows.size(), results.rowCount() - firstRow);
-        return common && kernel.loaded().growStack(launch.stackBytes) ? rows : List.of();
+        if (!common || !kernel.loaded().growStack(launch.stackBytes)) return List.of();
+        sizes.needsMoreStack(launch.stackBytes);
+        return rows;
     }
 
     private void queue(BoundKernel kernel, ResultBatch results, int @Nullable [] rows, int count, long expectedOutput) {

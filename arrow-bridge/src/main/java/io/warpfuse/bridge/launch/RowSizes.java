@@ -12,6 +12,7 @@ public final class RowSizes {
     private volatile int heapBytes = 2048;
 
     private volatile int outputBytes = 32;
+    private volatile int insufficientStack;
 
     /** Batches that were long waited for, less the others. */
     private final AtomicInteger longWaits = new AtomicInteger();
@@ -22,6 +23,15 @@ public final class RowSizes {
 
     void needsHeap(int bytes) {
         heapBytes = Math.max(heapBytes, bytes);
+    }
+
+    /** The stack that has been too small for many rows, or 0. */
+    int insufficientStack() {
+        return insufficientStack;
+    }
+
+    void needsMoreStack(int bytes) {
+        insufficientStack = Math.max(insufficientStack, bytes);
     }
 
     int outputBytes() {

@@ -60,7 +60,7 @@ final class Scheduler {
         long bytes = Math.min(share, Long.highestOneBit(2 * wanted - 1));
         for (; ; bytes /= 2) {
             try {
-                Heaps heaps = new Heaps(device.allocateDevice(Math.max(least, bytes)));
+                Heaps heaps = new Heaps(device.allocateDevice(Math.max(least, bytes), share));
                 count(1, heaps.memory.size());
                 return heaps;
             } catch (DeviceException refusal) {

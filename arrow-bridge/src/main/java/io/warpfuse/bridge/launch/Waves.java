@@ -83,6 +83,8 @@ final class Waves implements AutoCloseable {
     }
 
     private void takeHeaps(RowCosts costs) {
+        // An earlier kernel's recursion may have taken half of all memory.
+        if (costs.isHeavy() && costs.bytes() * atOnce > scheduler.share(sizes.expectedTasks())) device.trimStacks();
         long share = scheduler.share(sizes.expectedTasks());
         long groups = (atOnce + WARP - 1) / WARP;
         if (costs.bytes() > RowCosts.LIGHT.bytes()) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.warpfuse.bridge.device.Device;
 import io.warpfuse.bridge.device.DeviceOptions;
 import io.warpfuse.bridge.device.Devices;
+import io.warpfuse.bridge.device.Memory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,6 +32,20 @@ class SchedulerTest {
         assertThat(leases).allMatch(heaps -> heaps.memory().size() == 14 * MIB);
         leases.forEach(Scheduler.Heaps::close);
         assertThat(scheduler.share(1)).isEqualTo(56 * MIB);
+    }
+
+    @Test
+    void blocksFromWhenSharesWereLargerLeaveNoLaunchShort() {
+        List<Scheduler.Heaps> leases = new ArrayList<>();
+        for (int task = 0; task < 3; task++) leases.add(scheduler.lease(1000 * MIB, scheduler.share(3), MIB));
+        leases.forEach(Scheduler.Heaps::close);
+        leases.clear();
+        try (Memory image = device.allocateDevice(12 * MIB)) {
+            for (int task = 0; task < 4; task++) leases.add(scheduler.lease(1000 * MIB, scheduler.share(4), MIB));
+            assertThat(leases).allMatch(heaps -> heaps.memory().size() == 10 * MIB);
+            assertThat(image.size()).isEqualTo(12 * MIB);
+        }
+        leases.forEach(Scheduler.Heaps::close);
     }
 
     @Test

@@ -82,10 +82,15 @@ final class ProbeQuery {
     }
 
     private static void spell(char[] chars, int at, char[] letters) {
-        if (chars[at] != ' ') {
-            spell(chars, at - 1, letters);
-            chars[at] = letters[chars[at] - '0'];
-        }
+        if (chars[at] != ' ') spellDigit(chars, at, letters);
+        else if (at > 3) spellDigit(chars, at - 1, letters);
+    }
+
+    /** Each of the two calls the other twice, so that neither is inlined and they need real calls. */
+    private static void spellDigit(char[] chars, int at, char[] letters) {
+        if (at % 2 == 0) spell(chars, at - 1, letters);
+        chars[at] = letters[chars[at] - '0'];
+        if (at % 2 == 1) spell(chars, at - 1, letters);
     }
 
     /** @param name the UDF's; a warning is given only once for each */

@@ -156,7 +156,7 @@ final class DriverFaults {
     }
 
     /** Two devices for one GPU share its context, and so its limit. */
-    static void stacksGrowAndGoBackOnceNoKernelIsOpen(Rig rig) {
+    static void stacksGrowAndGoBackToWhatOpenKernelsNeed(Rig rig) {
         String source =
                 "#include \"launch.cuh\"\nWF_DEVICE RowResult wf_row(RowInput input) { return {0, 0, 0, VALUE}; }";
         Operator operator = Operator.forResult(ColumnType.BITS64);
@@ -168,10 +168,14 @@ final class DriverFaults {
                 int bytes = kernel.stackBytes();
                 assertThat(kernel.growStack(bytes)).isTrue();
                 assertThat(kernel.stackBytes()).isEqualTo(bytes + 4096);
+                first.trimStacks();
+                assertThat(rig.cuda.stackLimit()).isEqualTo(12 << 10);
             }
             try (Kernel kernel = second.kernel(source, operator, true)) {
-                first.trim();
-                assertThat(rig.cuda.stackLimit()).isEqualTo(12 << 10).isGreaterThan(kernel.stackBytes());
+                long room = first.deviceRoom();
+                first.trimStacks();
+                assertThat(rig.cuda.stackLimit()).isEqualTo(8 << 10).isGreaterThan(kernel.stackBytes());
+                assertThat(first.deviceRoom()).isGreaterThan(room);
             }
             first.trim();
             assertThat(rig.cuda.stackLimit()).isEqualTo(1024);

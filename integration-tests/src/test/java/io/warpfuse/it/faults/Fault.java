@@ -67,7 +67,7 @@ enum Fault {
             case EACH_STICKY_ERROR -> DriverFaults.eachStickyError(rig);
             case CONTEXT_OF_ANOTHER_LIBRARY -> DriverFaults.anotherLibrarysContextStaysCurrent(rig);
             case STACKS_UNDER_THE_CAP -> DriverFaults.stacksCountAgainstTheCap(rig);
-            case STACKS_GIVEN_BACK -> DriverFaults.stacksGrowAndGoBackOnceNoKernelIsOpen(rig);
+            case STACKS_GIVEN_BACK -> DriverFaults.stacksGrowAndGoBackToWhatOpenKernelsNeed(rig);
             case EACH_CAP -> DriverFaults.eachCap(rig);
             case IN_THE_BACKGROUND -> BackgroundFaults.run(rig);
             case FULL_GPU_BEFORE_OUR_CONTEXT -> DriverFaults.rehearse(rig, GpuFaults::fullBeforeOurContext);

@@ -83,14 +83,28 @@ public final class CudaDevice implements Device {
     }
 
     @Override
+    public Memory allocateDevice(long bytes, long mostBytes) {
+        return gpu.allocateDevice(bytes, mostBytes);
+    }
+
+    @Override
     public long deviceRoom() {
         return gpu.deviceRoom();
     }
 
     @Override
     public void trim() {
+        giveBack(gpu::trim);
+    }
+
+    @Override
+    public void trimStacks() {
+        giveBack(gpu::trimStacks);
+    }
+
+    private static void giveBack(Runnable trimming) {
         try {
-            gpu.trim();
+            trimming.run();
         } catch (DeviceException e) {
             LOG.debug("Could not give back device memory", e);
         }
@@ -107,12 +121,12 @@ public final class CudaDevice implements Device {
         int stackBytes = recursive ? StackBudget.withRecursion(binary.output()) : StackBudget.WITHOUT_RECURSION;
         ModuleCache<GpuFunction>.Lease lease =
                 modules.lease(binary.key(), () -> load(binary.output().code()));
-        Runnable stacks = StackReservation.hold();
+        StackClaim stacks = new StackClaim();
         try {
-            gpu.requireStack(Math.max(lease.module().localBytes(), recursive ? StackBudget.LIMIT : 0));
+            stacks.raise(gpu, Math.max(lease.module().localBytes(), recursive ? StackBudget.LIMIT : 0));
             return new CudaKernel(lease, stacks, gpu, recursive, stackBytes);
         } catch (RuntimeException e) {
-            stacks.run();
+            stacks.close();
             lease.close();
             throw e;
         }

@@ -5,8 +5,7 @@ import io.warpfuse.bridge.device.Kernel;
 import io.warpfuse.bridge.device.ModuleCache;
 
 /** @param firstStack a row's budget where threads have {@link StackBudget#LIMIT} */
-record CudaKernel(
-        ModuleCache<GpuFunction>.Lease lease, Runnable releaseStacks, Gpu gpu, boolean recursive, int firstStack)
+record CudaKernel(ModuleCache<GpuFunction>.Lease lease, StackClaim stacks, Gpu gpu, boolean recursive, int firstStack)
         implements Kernel, Launchable {
 
     @Override
@@ -16,7 +15,7 @@ record CudaKernel(
 
     @Override
     public int stackBytes() {
-        return recursive ? firstStack + (int) gpu.stackLimit() - StackBudget.LIMIT : firstStack;
+        return recursive ? firstStack + (int) stacks.bytes() - StackBudget.LIMIT : firstStack;
     }
 
     @Override
@@ -24,7 +23,7 @@ record CudaKernel(
         long wanted = (long) insufficient - firstStack + StackBudget.LIMIT + StackBudget.STEP;
         if (!recursive || wanted > StackBudget.MOST) return false;
         try {
-            gpu.requireStack(wanted);
+            stacks.raise(gpu, wanted);
             return true;
         } catch (DeviceException noRoom) {
             return false;
@@ -33,7 +32,7 @@ record CudaKernel(
 
     @Override
     public void close() {
-        releaseStacks.run();
+        stacks.close();
         lease.close();
     }
 }

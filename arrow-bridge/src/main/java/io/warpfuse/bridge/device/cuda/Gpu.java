@@ -62,6 +62,10 @@ public final class Gpu implements AutoCloseable {
         return deviceMemory.allocate(bytes);
     }
 
+    Memory allocateDevice(long bytes, long mostBytes) {
+        return deviceMemory.allocate(bytes, mostBytes);
+    }
+
     public GpuStream openStream() {
         return new GpuStream(context, streams);
     }
@@ -72,17 +76,12 @@ public final class Gpu implements AutoCloseable {
     }
 
     /**
-     * Gives each thread at least this much stack. What the driver sets aside for that counts against the cap.
+     * Gives each thread at least this much stack, until a trim finds no claim on it. What the driver sets aside for that counts against the cap.
      *
      * @return by how much the GPU's used memory grew meanwhile
      */
     public long requireStack(long bytes) {
         return stacks.require(bytes);
-    }
-
-    /** The most that {@link #requireStack} has made sure of since the last {@link #trim}. */
-    long stackLimit() {
-        return stacks.limit();
     }
 
     long deviceRoom() {
@@ -93,6 +92,10 @@ public final class Gpu implements AutoCloseable {
         if (closed.get() || !usable()) return;
         deviceMemory.trim();
         stacks.release();
+    }
+
+    synchronized void trimStacks() {
+        if (!closed.get() && usable()) stacks.release();
     }
 
     /** What stacks count against the cap on device memory. */

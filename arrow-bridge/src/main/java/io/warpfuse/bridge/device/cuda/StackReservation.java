@@ -2,8 +2,6 @@ package io.warpfuse.bridge.device.cuda;
 
 import io.warpfuse.bridge.device.DeviceException;
 import io.warpfuse.bridge.device.MemoryPool;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import jcuda.driver.CUlimit;
 import jcuda.driver.JCudaDriver;
 
@@ -13,17 +11,15 @@ import jcuda.driver.JCudaDriver;
  */
 final class StackReservation {
     /** The limit is the primary context's, which all of this process's devices for one GPU share. */
-    private static final Object LOCK = new Object();
-
-    /** The open kernels of all those devices. */
-    private static final AtomicInteger KERNELS = new AtomicInteger();
+    static final Object LOCK = new Object();
 
     private final Context context;
     private final MemoryPool pool;
     private final int ordinal;
     private final long cap;
     private volatile long bytes;
-    private volatile long limit;
+    /** What we last set the context's limit to. */
+    private long limit;
 
     /** The context's limit before we raised it. */
     private long original;
@@ -40,27 +36,17 @@ final class StackReservation {
         return bytes;
     }
 
-    long limit() {
-        return limit;
-    }
-
-    /** Keeps the limit from being lowered until the answer is run. It comes before {@link #require}. */
-    static Runnable hold() {
-        AtomicBoolean held = new AtomicBoolean(true);
-        KERNELS.incrementAndGet();
-        return () -> {
-            if (held.getAndSet(false)) KERNELS.decrementAndGet();
-        };
-    }
-
-    /** Puts the context's limit back, unless a kernel is open or somebody else has changed it since. */
+    /** Lowers the context's limit to what open kernels claim, unless somebody else has changed it since we raised it. */
     void release() {
+        if (bytes == 0) return;
         synchronized (LOCK) {
-            if (bytes == 0 || KERNELS.get() > 0 || currentLimit() != limit) return;
-            setLimit(original);
-            limit = 0;
-            pool.correctAside(-bytes);
-            bytes = 0;
+            long needed = Math.max(original, StackClaim.largest());
+            if (needed >= limit || currentLimit() != limit) return;
+            setLimit(needed);
+            long kept = (long) ((double) bytes * (needed - original) / (limit - original));
+            pool.correctAside(kept - bytes);
+            bytes = kept;
+            limit = needed;
         }
     }
 
@@ -83,10 +69,7 @@ final class StackReservation {
 
     private long raise(long bytesForAThread) {
         long current = currentLimit();
-        if (current >= bytesForAThread) {
-            limit = Math.min(current, Math.max(limit, bytesForAThread));
-            return 0;
-        }
+        if (current >= bytesForAThread) return 0;
         long expected = (bytesForAThread - current) * Driver.residentThreads(ordinal);
         // One kernel's stacks must not leave all the others without heaps.
         if (bytes + expected > cap / 4 * 3) {

@@ -94,6 +94,11 @@ public final class HostDevice implements Device {
     }
 
     @Override
+    public Memory allocateDevice(long bytes, long mostBytes) {
+        return deviceMemory.allocate(bytes, mostBytes);
+    }
+
+    @Override
     public long deviceRoom() {
         return deviceMemory.room();
     }
