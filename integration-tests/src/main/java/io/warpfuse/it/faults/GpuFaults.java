@@ -85,7 +85,7 @@ public final class GpuFaults {
         Cancellation cancellation = new Cancellation(sessions.extended(), work, ProbeQuery.TASKS);
         for (boolean interrupt : List.of(false, true)) {
             Duration taken =
-                    cancellation.when(() -> Cancellation.isIn("GpuStream.await"), Cancellation::endless, interrupt);
+                    cancellation.when(() -> Cancellation.isIn("Waves.finish"), Cancellation::endless, interrupt);
             System.out.println("Tasks in an endless kernel ended " + taken.toMillis() + " ms after a cancellation "
                     + (interrupt ? "with" : "without") + " an interrupt.");
         }

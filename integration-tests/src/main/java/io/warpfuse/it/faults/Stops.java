@@ -36,7 +36,7 @@ public final class Stops {
         COMPILE("Nvrtc.compile"),
         LINK("NvJitLink.complete"),
         LAUNCH("GpuStream.launch"),
-        WAIT("GpuStream.await");
+        WAIT("Waves.finish");
 
         private final String place;
 
