@@ -14,7 +14,9 @@ final class LiveLaunch {
     private int firstRow;
     private int rowCount;
     private boolean running;
-    private long launchedAt;
+    /** When the caller had read ahead, and had nothing left to do but wait or run rows; 0 if that is not being timed. */
+    private long idleSince;
+
     private long triedAt;
 
     LiveLaunch(FunctionState state) {
@@ -49,7 +51,6 @@ final class LiveLaunch {
         if (isAlongside()) firstRow += ownRows(rowCount - firstRow);
         running = firstRow < rowCount && workspace.fill(batch, firstRow);
         if (running) workspace.start(firstRow);
-        launchedAt = System.nanoTime();
         return running;
     }
 
@@ -66,6 +67,10 @@ final class LiveLaunch {
         return running;
     }
 
+    void noteIdle() {
+        if (running) idleSince = System.nanoTime();
+    }
+
     /** Whether to take the results before any row is read, and not to run rows until they come. */
     boolean isWorthWaitingFor(BatchKernel kernel) {
         return running && (!isAlongside() || (lag == 0 && kernel.isDone()));
@@ -78,12 +83,13 @@ final class LiveLaunch {
 
     /** Comes when the kernel is first seen to be done, or is given up. */
     void noteTime() {
-        if (launchedAt != 0) state.timedLaunch(System.nanoTime() - launchedAt, rowCount - firstRow);
-        launchedAt = 0;
+        if (idleSince != 0) state.timedLaunch(System.nanoTime() - idleSince, rowCount - firstRow);
+        idleSince = 0;
     }
 
     void end() {
         running = false;
+        idleSince = 0;
     }
 
     /** Whether to look again for a kernel for a batch that has none. */

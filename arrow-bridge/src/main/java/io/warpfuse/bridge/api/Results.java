@@ -160,6 +160,12 @@ public final class Results {
         return launch.isRunning();
     }
 
+    /** Comes now and then while the caller reads ahead, since a slow kernel takes its rows in several launches. */
+    public void keepBusy() {
+        Workspace started = workspace;
+        if (started != null && launch.isRunning()) guarded(started.kernel()::keepBusy);
+    }
+
     /**
      * Comes once, after that of each input and before any row is read. No user code may have run since the start. It may
      * leave a slow kernel running: rows are then unfinished until {@link Evaluator#checkpoint} finds it done.
@@ -171,17 +177,19 @@ public final class Results {
             inputRevisionsUsed = inputRevisions();
             for (Results input : inputs) account.charge(input.account.charged());
             if (inputs.length > 0) launchRows(started);
+            launch.noteIdle();
             if (launch.isWorthWaitingFor(started.kernel())) finish(started);
         });
     }
 
     private void finish(Workspace started) {
         ResultBatch evaluated = started.evaluate(launch.firstRow());
-        launch.end();
         // A batch that only gave the builder a sample stays the JVM's, so HotSpot keeps its compiled loop.
         // One that was launched is kept, since its first row on the JVM may clear the way for the rest.
-        if (started.kernel().isWaiting() && evaluated.countBailed(launch.firstRow()) == 0) return;
-        launch.noteTime();
+        boolean wasSample = started.kernel().isWaiting() && evaluated.countBailed(launch.firstRow()) == 0;
+        if (!wasSample) launch.noteTime();
+        launch.end();
+        if (wasSample) return;
         keep(started.kernel(), evaluated);
         account.computed(evaluated.rowCount() - launch.firstRow());
     }

@@ -81,6 +81,10 @@ public final class Launcher implements AutoCloseable {
         return waves.advance();
     }
 
+    public void keepBusy() {
+        waves.keepBusy();
+    }
+
     /** Ends what was started as soon as it can, with no results. */
     public void abandon() {
         copyBack = null;

@@ -49,18 +49,22 @@ final class Scheduler {
     }
 
     /** An equal part, for one more launch of so many, of what images, stacks and outputs leave. */
-    synchronized long share(int expectedLaunches) {
-        long all = (device.deviceRoom() + leasedBytes) / 8 * 7;
-        return MemoryPool.sizeWithin(Math.max(0, all) / Math.max(expectedLaunches, leases + 1));
+    long share(int expectedLaunches) {
+        return MemoryPool.sizeWithin(fullShare(expectedLaunches) / 8 * 7);
+    }
+
+    /** With nothing to spare. A block of up to this is reused, so that a share which wavers frees none. */
+    private synchronized long fullShare(int expectedLaunches) {
+        return Math.max(0, device.deviceRoom() + leasedBytes) / Math.max(expectedLaunches, leases + 1);
     }
 
     /** As much as is wanted, within the share. If the device lacks that, less will do, down to the least. */
-    Heaps lease(long wanted, long share, long least) {
+    Heaps lease(long wanted, int expectedLaunches, long least) {
         // Few sizes, so that blocks are reused: freeing one waits for the whole device.
-        long bytes = Math.min(share, Long.highestOneBit(2 * wanted - 1));
+        long bytes = Math.min(share(expectedLaunches), Long.highestOneBit(2 * wanted - 1));
         for (; ; bytes /= 2) {
             try {
-                Heaps heaps = new Heaps(device.allocateDevice(Math.max(least, bytes), share));
+                Heaps heaps = new Heaps(device.allocateDevice(Math.max(least, bytes), fullShare(expectedLaunches)));
                 count(1, heaps.memory.size());
                 return heaps;
             } catch (DeviceException refusal) {

@@ -93,7 +93,7 @@ final class Waves implements AutoCloseable {
             launch.heapBytes = (int) Math.max(launch.heapBytes, spare & -Long.BYTES);
         }
         long group = (long) WARP * launch.heapBytes;
-        heaps = scheduler.lease(groups * group, share, group);
+        heaps = scheduler.lease(groups * group, sizes.expectedTasks(), group);
         launch.heap = heaps.memory().address();
         // Waves of one size, since a small last one would take as long as a full one.
         long fitting = heaps.memory().size() / group * WARP;
@@ -116,6 +116,11 @@ final class Waves implements AutoCloseable {
         if (left == 0) return true;
         next();
         return false;
+    }
+
+    /** The same, for a caller that does not need the answer. */
+    void keepBusy() {
+        if (left > 0) advance();
     }
 
     /** Waits for all the rows, and for whatever was queued behind them. */

@@ -131,7 +131,7 @@ public final class Policy {
     /**
      * Whether a task should run rows itself while its kernel works. That pays unless the kernel is much the faster.
      *
-     * @param kernelRow the time from a launch to its end, for each row; 0 until that is known
+     * @param kernelRow how long the task would wait for a launch, for each row; 0 until that is known
      */
     public static boolean worksAlongside(double jvmRow, double kernelRow) {
         return isSlow(jvmRow) && (kernelRow == 0 || jvmRow < 4 * kernelRow);

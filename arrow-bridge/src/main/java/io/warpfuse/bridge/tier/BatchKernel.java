@@ -29,6 +29,9 @@ public interface BatchKernel extends AutoCloseable {
     /** Whether what was started has ended, or there was no kernel to start. */
     boolean isDone();
 
+    /** Launches more of what was started, if the device is ready for it. It does not wait. */
+    default void keepBusy() {}
+
     /** Ends what was started, with no results. */
     void abandon();
 

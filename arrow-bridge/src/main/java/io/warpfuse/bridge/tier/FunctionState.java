@@ -148,7 +148,7 @@ public final class FunctionState {
         return jvmRow;
     }
 
-    /** By the clock, from a launch to its end, for each row. It is 0 until one has been timed. */
+    /** By the clock, what a launch takes beyond the time for reading ahead, for each row. It is 0 until one has been timed. */
     public synchronized double kernelRow() {
         return kernelRow;
     }

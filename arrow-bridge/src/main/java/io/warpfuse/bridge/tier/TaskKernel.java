@@ -129,6 +129,11 @@ public final class TaskKernel implements BatchKernel {
     }
 
     @Override
+    public void keepBusy() {
+        if (started) launcher.keepBusy();
+    }
+
+    @Override
     public void abandon() {
         launcher.abandon();
         begun = false;

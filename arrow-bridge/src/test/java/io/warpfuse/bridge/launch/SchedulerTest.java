@@ -28,7 +28,7 @@ class SchedulerTest {
     @Test
     void everyExpectedLaunchGetsAnEqualShare() {
         List<Scheduler.Heaps> leases = new ArrayList<>();
-        for (int task = 0; task < 4; task++) leases.add(scheduler.lease(1000 * MIB, scheduler.share(4), MIB));
+        for (int task = 0; task < 4; task++) leases.add(scheduler.lease(1000 * MIB, 4, MIB));
         assertThat(leases).allMatch(heaps -> heaps.memory().size() == 14 * MIB);
         leases.forEach(Scheduler.Heaps::close);
         assertThat(scheduler.share(1)).isEqualTo(56 * MIB);
@@ -37,11 +37,11 @@ class SchedulerTest {
     @Test
     void blocksFromWhenSharesWereLargerLeaveNoLaunchShort() {
         List<Scheduler.Heaps> leases = new ArrayList<>();
-        for (int task = 0; task < 3; task++) leases.add(scheduler.lease(1000 * MIB, scheduler.share(3), MIB));
+        for (int task = 0; task < 3; task++) leases.add(scheduler.lease(1000 * MIB, 3, MIB));
         leases.forEach(Scheduler.Heaps::close);
         leases.clear();
         try (Memory image = device.allocateDevice(12 * MIB)) {
-            for (int task = 0; task < 4; task++) leases.add(scheduler.lease(1000 * MIB, scheduler.share(4), MIB));
+            for (int task = 0; task < 4; task++) leases.add(scheduler.lease(1000 * MIB, 4, MIB));
             assertThat(leases).allMatch(heaps -> heaps.memory().size() == 10 * MIB);
             assertThat(image.size()).isEqualTo(12 * MIB);
         }
@@ -50,11 +50,10 @@ class SchedulerTest {
 
     @Test
     void aLateComerTakesWhatIsLeft() {
-        try (Scheduler.Heaps first = scheduler.lease(1000 * MIB, scheduler.share(1), MIB);
-                Scheduler.Heaps second = scheduler.lease(1000 * MIB, scheduler.share(1), MIB)) {
+        try (Scheduler.Heaps first = scheduler.lease(1000 * MIB, 1, MIB);
+                Scheduler.Heaps second = scheduler.lease(1000 * MIB, 1, MIB)) {
             assertThat(List.of(first.memory().size(), second.memory().size())).containsExactly(56 * MIB, 7 * MIB);
-            assertThatThrownBy(() -> scheduler.lease(2 * MIB, scheduler.share(1), 2 * MIB))
-                    .hasMessageContaining("cap");
+            assertThatThrownBy(() -> scheduler.lease(2 * MIB, 1, 2 * MIB)).hasMessageContaining("cap");
         }
     }
 
@@ -62,7 +61,7 @@ class SchedulerTest {
     @Timeout(60)
     void anIdleDeviceGetsItsMemoryBack() throws InterruptedException {
         scheduler.enter();
-        scheduler.lease(MIB, scheduler.share(1), MIB).close();
+        scheduler.lease(MIB, 1, MIB).close();
         assertThat(device.usage().device().idleBytes()).isEqualTo(MIB);
         scheduler.leave();
         while (device.usage().device().heldBytes() > 0) Thread.sleep(1);

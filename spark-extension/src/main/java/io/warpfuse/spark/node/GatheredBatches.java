@@ -126,6 +126,7 @@ final class GatheredBatches extends AbstractIterator<ColumnarBatch> {
     /** Appends batches while there is room for another like the first. */
     private ColumnarBatch gatherRest(FileBlock block, int rows) {
         while (gathered.rowCount() + rows <= wantedRows && gathered.bytes() < settings.batchBytes()) {
+            node.keepKernelsBusy();
             ColumnarBatch more = readMore();
             if (more == null || !block.equals(FileBlock.current()) || !append(more)) {
                 held = more;

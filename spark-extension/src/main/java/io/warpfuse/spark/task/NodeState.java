@@ -152,6 +152,11 @@ public final class NodeState implements AutoCloseable {
         return calls.stream().anyMatch(call -> call.inCharge().results().isRunning());
     }
 
+    /** Comes now and then while the next batch is read. */
+    public void keepKernelsBusy() {
+        calls.forEach(call -> call.inCharge().results().keepBusy());
+    }
+
     /** Waits for the kernels. No user code may have run since they were started. */
     public void finish() {
         trees.forEach(tree -> tree.evaluator().results().await());
