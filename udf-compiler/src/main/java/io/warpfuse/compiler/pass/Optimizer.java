@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * The passes and their order. The C++ compiler does the usual scalar work; what it cannot do is remove objects and
@@ -112,6 +113,9 @@ public final class Optimizer {
         Set<Graph> recursive = program.recursive();
         List<Graph> callersFirst = new ArrayList<>(program.graphs());
         Collections.reverse(callersFirst);
+        // Such an array cannot be removed, so it is better freed.
+        Set<JvmMethod> makingArrays =
+                collected(value -> value.op() == Op.NEW_ARRAY && !value.input(0).isConstant());
         int allowance = FREE_GROWTH + program.size() / GROWTH_DIVISOR;
         for (Graph graph : callersFirst) {
             int before = graph.size();
@@ -121,12 +125,23 @@ public final class Optimizer {
                         program,
                         (call, callee) -> callee.size() <= MODEST
                                 && (first || !recursive.contains(callee))
+                                && !freesAtItsEnd(call, makingArrays)
                                 && concernsNewObject(call, callee));
                 if (!run(inline, graph)) break;
                 simplify(graph);
             }
             allowance -= Math.max(0, graph.size() - before);
         }
+    }
+
+    /** The methods that make such an allocation, if rows give memory back. */
+    private Set<JvmMethod> collected(Predicate<Value> allocation) {
+        return program.costs().needsCollector() ? program.reaching(allocation) : Set.of();
+    }
+
+    /** Where a call that gives a number ends, all that it allocated can be freed. */
+    private static boolean freesAtItsEnd(Value call, Set<JvmMethod> allocating) {
+        return call.kind() != Kind.VOID && call.kind() != Kind.REFERENCE && allocating.contains(call.method());
     }
 
     private static boolean concernsNewObject(Value call, Graph callee) {
@@ -159,14 +174,12 @@ public final class Optimizer {
             }
             flatSizes.put(graph, flat);
         }
-        // Where such a call ends, all that it allocated can be freed.
-        Set<JvmMethod> allocating = program.costs().needsCollector() ? program.reaching(Value::isAllocation) : Set.of();
+        Set<JvmMethod> allocating = collected(Value::isAllocation);
         boolean flatten = flatSizes.getOrDefault(program.root(), 0L) < FULL;
         for (Graph graph : program.graphs()) {
             int[] size = {graph.size()};
             Inline inline = new Inline(program, (call, callee) -> {
-                if (call.kind() != Kind.VOID && call.kind() != Kind.REFERENCE && allocating.contains(call.method()))
-                    return false;
+                if (freesAtItsEnd(call, allocating)) return false;
                 boolean sole = calls.getOrDefault(callee, 0) == 1
                         && !(recursive.contains(callee) && recursive.contains(graph) && callee.size() > MODEST);
                 boolean take = flatten || (sole && size[0] + callee.size() <= FULL);

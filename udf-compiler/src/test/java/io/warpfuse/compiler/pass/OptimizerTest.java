@@ -15,6 +15,29 @@ import scala.Option;
 
 /** What the passes achieve together on real code, whose answers must stay those of the JVM. */
 class OptimizerTest {
+    private record Ruler(int unit) {
+        long measure(long length) {
+            long[] marks = new long[100 + (int) (length & 7)];
+            marks[(int) (length % 100)] = unit;
+            for (int mark = 1; mark < marks.length; mark++) marks[mark] += marks[mark - 1] * 3 + unit;
+            return marks[3] ^ marks[99];
+        }
+    }
+
+    @Test
+    void aCallThatMakesArraysAndGivesANumberStaysSoThatTheyAreFreed() {
+        Subject subject = Subject.profiled(
+                x -> {
+                    long sum = 0;
+                    for (int turn = 0; turn < 200; turn++) sum += new Ruler(turn).measure(x + turn);
+                    return sum;
+                },
+                1);
+        Program program = subject.lowered();
+        assertThat(program.graphs()).anyMatch(graph -> graph.method().name().equals("measure"));
+        subject.assertAnswers(program, 1, 2);
+    }
+
     static final class Cell {
         long value;
         Cell next;
