@@ -123,7 +123,7 @@ public final class CudaDevice implements Device {
                 modules.lease(binary.key(), () -> load(binary.output().code()));
         StackClaim stacks = new StackClaim();
         try {
-            stacks.raise(gpu, Math.max(lease.module().localBytes(), recursive ? StackBudget.LIMIT : 0));
+            stacks.raise(Math.max(lease.module().localBytes(), recursive ? StackBudget.LIMIT : 0), gpu::requireStack);
             return new CudaKernel(lease, stacks, gpu, recursive, stackBytes);
         } catch (RuntimeException e) {
             stacks.close();

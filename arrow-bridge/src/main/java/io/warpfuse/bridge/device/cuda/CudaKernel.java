@@ -23,7 +23,7 @@ record CudaKernel(ModuleCache<GpuFunction>.Lease lease, StackClaim stacks, Gpu g
         long wanted = (long) insufficient - firstStack + StackBudget.LIMIT + StackBudget.STEP;
         if (!recursive || wanted > StackBudget.MOST) return false;
         try {
-            stacks.raise(gpu, wanted);
+            stacks.raise(wanted, gpu::requireStack);
             return true;
         } catch (DeviceException noRoom) {
             return false;

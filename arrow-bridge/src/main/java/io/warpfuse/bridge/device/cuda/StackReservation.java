@@ -10,8 +10,6 @@ import jcuda.driver.JCudaDriver;
  * run at once. A launch would raise the limit unseen, so it is raised here first, and the cost counts against the cap.
  */
 final class StackReservation {
-    /** The limit is the primary context's, which all of this process's devices for one GPU share. */
-    static final Object LOCK = new Object();
 
     private final Context context;
     private final MemoryPool pool;
@@ -39,7 +37,7 @@ final class StackReservation {
     /** Lowers the context's limit to what open kernels claim, unless somebody else has changed it since we raised it. */
     void release() {
         if (bytes == 0) return;
-        synchronized (LOCK) {
+        synchronized (StackClaim.LOCK) {
             long needed = Math.max(original, StackClaim.largest());
             if (needed >= limit || currentLimit() != limit) return;
             setLimit(needed);
@@ -62,7 +60,7 @@ final class StackReservation {
 
     /** Returns by how much the GPU's used memory grew meanwhile. */
     long require(long bytesForAThread) {
-        synchronized (LOCK) {
+        synchronized (StackClaim.LOCK) {
             return raise(bytesForAThread);
         }
     }
