@@ -48,7 +48,7 @@ public final class Evaluator implements AutoCloseable {
         return !tier.isWaiting() && !tier.isSharing();
     }
 
-    /** By the clock, how long its launches have lately been waited for, for a row; 0 if that is not known, or may include a wait for a build. */
+    /** The recent wait for its launches, for a row; 0 if that is not known, or may include a wait for a build. */
     public double kernelRow() {
         return state.isEager() ? 0 : state.kernelRow();
     }
