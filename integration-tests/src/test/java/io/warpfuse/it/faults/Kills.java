@@ -80,8 +80,16 @@ final class Kills implements AutoCloseable {
                 .satisfies(device -> {
                     assertThat(device.usage().streams()).isZero();
                     device.close();
+                    awaitSamples(device);
                     assertThat(device.usage().pinned().usedBytes()).isZero();
                 });
+    }
+
+    /** A look at a few rows also goes on without its task, on a thread that may not have begun. */
+    private static void awaitSamples(Device device) {
+        for (int wait = 0; wait < 1000 && device.usage().pinned().usedBytes() > 0; wait++) {
+            LockSupport.parkNanos(10_000_000);
+        }
     }
 
     @Override
