@@ -104,7 +104,6 @@ public enum Arithmetic {
     FFMA(FLOAT, (a, b, c) -> Nans.marked(Math.fma(toFloat(a), toFloat(b), toFloat(c)))),
     DFMA(DOUBLE, (a, b, c) -> Nans.marked(Math.fma(toDouble(a), toDouble(b), toDouble(c)))),
 
-    // The result of Math.min or max, then its arguments.
     FMIN(FLOAT, (a, b) -> Nans.extreme(Math.min(toFloat(a), toFloat(b)), toFloat(a), toFloat(b))),
     FMAX(FLOAT, (a, b) -> Nans.extreme(Math.max(toFloat(a), toFloat(b)), toFloat(a), toFloat(b))),
     DMIN(DOUBLE, (a, b) -> Nans.extreme(Math.min(toDouble(a), toDouble(b)), toDouble(a), toDouble(b))),
