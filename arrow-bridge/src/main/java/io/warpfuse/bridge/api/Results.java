@@ -56,14 +56,7 @@ public final class Results {
 
     private final SampledTimer checkTimer;
 
-    /** Grows when results are taken back, which takes back those of the functions that used them. */
-    private long revision;
-
-    private long inputRevisionsUsed;
-
-    /** A batch whose results have been taken back for good is not started again. */
-    private long revisionAtBatch;
-
+    private final Revision revision;
     private final PlainColumn plain;
     private int withheldRow = -1;
 
@@ -89,6 +82,8 @@ public final class Results {
         this.state = state;
         launch = new LiveLaunch(state);
         plain = new PlainColumn(guard);
+        revision =
+                new Revision(Arrays.stream(inputs).map(input -> input.revision).toArray(Revision[]::new));
         checkTimer = new SampledTimer(account);
         effects = new RowEffects(
                 guard,
@@ -174,7 +169,7 @@ public final class Results {
         Workspace started = workspace;
         if (started == null) return;
         guarded(() -> {
-            inputRevisionsUsed = inputRevisions();
+            revision.useInputs();
             for (Results input : inputs) account.charge(input.account.charged());
             if (inputs.length > 0) launchRows(started);
             launch.noteIdle();
@@ -206,7 +201,7 @@ public final class Results {
                 withhold(nextRow - 1);
                 if (launch.isReachedSoon(nextRow)) finish(started);
             });
-        } else if (launch.isTimeToRetry() && revision == revisionAtBatch && tier.wantsKernel()) {
+        } else if (launch.isTimeToRetry() && !revision.hasAdvancedInBatch() && tier.wantsKernel()) {
             startLate(nextRow);
         }
     }
@@ -216,7 +211,7 @@ public final class Results {
         if (nextRow >= Objects.requireNonNull(columns).rowCount()) return;
         for (Results input : inputs) {
             input.review(nextRow - 1);
-            if (input.values == null && input.columns != null && input.revision == input.revisionAtBatch)
+            if (input.values == null && input.columns != null && !input.revision.hasAdvancedInBatch())
                 input.startLate(nextRow);
         }
         start(nextRow, 0);
@@ -323,7 +318,7 @@ public final class Results {
 
     /** Whether a kernel has had its try at the row, or at its batch, and no better one is on its way. */
     public boolean hasTried(int row) {
-        if (values == null) return revision != revisionAtBatch;
+        if (values == null) return revision.hasAdvancedInBatch();
         RowStatus status = values.status(row);
         return status != RowStatus.SKIPPED
                 && !(status == RowStatus.COLD
@@ -332,7 +327,7 @@ public final class Results {
 
     /** Grows whenever results are taken back. */
     public long revision() {
-        return revision;
+        return revision.number();
     }
 
     /** Leaves a row to the JVM, whatever the kernel made of it. */
@@ -383,7 +378,7 @@ public final class Results {
             if (!input.isUndisturbed()) return false;
         }
         // Nobody watches the state of an input that has stood aside.
-        if (values != null && inputRevisionsUsed != inputRevisions()) return false;
+        if (values != null && revision.haveInputsAdvanced()) return false;
         try {
             return values == null || Objects.requireNonNull(workspace).kernel().isUndisturbed();
         } catch (RuntimeException | LinkageError | VirtualMachineError e) {
@@ -412,13 +407,13 @@ public final class Results {
         for (Results input : inputs) input.review(row);
         guarded(() -> {
             Workspace used = Objects.requireNonNull(workspace);
-            if (starved && inputRevisionsUsed == inputRevisions()) return;
+            if (starved && !revision.haveInputsAdvanced()) return;
             long start = System.nanoTime();
             Verdict verdict = used.kernel().review(row, allowanceAt(row));
-            if (verdict == Verdict.KEEP && inputRevisionsUsed == inputRevisions()) return;
+            if (verdict == Verdict.KEEP && !revision.haveInputsAdvanced()) return;
             boolean wasStarved = starved;
             takeBack();
-            inputRevisionsUsed = inputRevisions();
+            revision.useInputs();
             if (verdict == Verdict.DISCARD) {
                 return;
             } else if (inputs.length == 0 && !used.isSharing()) {
@@ -451,13 +446,7 @@ public final class Results {
         lent.keep(values);
         values = null;
         starved = false;
-        revision++;
-    }
-
-    private long inputRevisions() {
-        long sum = 0;
-        for (Results input : inputs) sum += input.revision;
-        return sum;
+        revision.advance();
     }
 
     private void guarded(Runnable work) {
@@ -504,7 +493,7 @@ public final class Results {
 
     void clear() {
         plain.endBatch();
-        revisionAtBatch = revision;
+        revision.beginBatch();
         launch.beginAt(0);
         lent.endBatch();
         withheldRow = -1;

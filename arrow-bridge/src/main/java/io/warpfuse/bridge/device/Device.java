@@ -16,12 +16,12 @@ public interface Device extends AutoCloseable {
     Memory allocateHost(long bytes);
 
     /** Device memory from a capped pool. */
-    Memory allocateDevice(long bytes);
+    default Memory allocateDevice(long bytes) {
+        return allocateDevice(bytes, Long.MAX_VALUE);
+    }
 
     /** The same. An idle block that is larger than was asked for may serve, but none larger than the most. */
-    default Memory allocateDevice(long bytes, long mostBytes) {
-        return allocateDevice(bytes);
-    }
+    Memory allocateDevice(long bytes, long mostBytes);
 
     /** What {@link #allocateDevice} could still give under the cap. */
     long deviceRoom();

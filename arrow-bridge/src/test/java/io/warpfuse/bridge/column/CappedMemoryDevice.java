@@ -65,7 +65,7 @@ final class CappedMemoryDevice implements Device {
     }
 
     @Override
-    public Memory allocateDevice(long bytes) {
+    public Memory allocateDevice(long bytes, long mostBytes) {
         throw new DeviceException(name());
     }
 

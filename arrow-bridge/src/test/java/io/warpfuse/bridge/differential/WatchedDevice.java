@@ -37,7 +37,7 @@ class WatchedDevice implements Device {
     }
 
     @Override
-    public Memory allocateDevice(long bytes) {
+    public Memory allocateDevice(long bytes, long mostBytes) {
         return allocateHost(bytes);
     }
 

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Who calls whom in a program, as it was when this was made. Tarjan's algorithm finds the cycles in one walk. */
 public final class CallGraph {
@@ -69,6 +70,12 @@ public final class CallGraph {
     /** The largest groups whose members all reach each other, callees first. A graph in no cycle is a group alone. */
     public List<List<Graph>> components() {
         return components;
+    }
+
+    /** The components whose members can call themselves. */
+    Stream<List<Graph>> cycles() {
+        return components.stream()
+                .filter(members -> members.size() > 1 || callees(members.get(0)).contains(members.get(0)));
     }
 
     /** Each once. */

@@ -86,22 +86,15 @@ public final class Program {
 
     /** The graphs that can call themselves, directly or not. */
     public Set<Graph> recursive() {
-        CallGraph calls = callGraph();
-        Set<Graph> recursive = new HashSet<>();
-        for (List<Graph> component : calls.components()) {
-            Graph first = component.get(0);
-            if (component.size() > 1 || calls.callees(first).contains(first)) recursive.addAll(component);
-        }
-        return recursive;
+        return callGraph().cycles().flatMap(List::stream).collect(Collectors.toSet());
     }
 
     /** Those that call themselves, and are in no cycle with any other. */
     public Set<Graph> selfRecursive() {
-        CallGraph calls = callGraph();
-        return calls.components().stream()
-                .filter(component -> component.size() == 1)
-                .map(component -> component.get(0))
-                .filter(graph -> calls.callees(graph).contains(graph))
+        return callGraph()
+                .cycles()
+                .filter(members -> members.size() == 1)
+                .flatMap(List::stream)
                 .collect(Collectors.toSet());
     }
 

@@ -78,11 +78,6 @@ public final class CudaDevice implements Device {
     }
 
     @Override
-    public Memory allocateDevice(long bytes) {
-        return gpu.allocateDevice(bytes);
-    }
-
-    @Override
     public Memory allocateDevice(long bytes, long mostBytes) {
         return gpu.allocateDevice(bytes, mostBytes);
     }

@@ -89,11 +89,6 @@ public final class HostDevice implements Device {
     }
 
     @Override
-    public Memory allocateDevice(long bytes) {
-        return deviceMemory.allocate(bytes);
-    }
-
-    @Override
     public Memory allocateDevice(long bytes, long mostBytes) {
         return deviceMemory.allocate(bytes, mostBytes);
     }
