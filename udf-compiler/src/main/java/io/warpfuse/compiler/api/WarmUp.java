@@ -3,6 +3,7 @@ package io.warpfuse.compiler.api;
 import io.warpfuse.compiler.abi.Row;
 import io.warpfuse.compiler.abi.RowFunction;
 import io.warpfuse.compiler.cache.DiskCache;
+import io.warpfuse.compiler.model.hotspot.JitDirectives;
 import io.warpfuse.compiler.store.ProgramStore;
 import io.warpfuse.compiler.toolchain.CompileThread;
 import java.io.IOException;
@@ -10,22 +11,46 @@ import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongUnaryOperator;
+import java.util.stream.Stream;
+import javax.management.JMException;
 import org.slf4j.LoggerFactory;
 
 /** A JVM's first program spends longer on loading the compiler than in it. That can pass while the device opens. */
 public final class WarmUp {
+    /**
+     * HotSpot would spend several times longer optimizing these than a build spends in them, on the tasks' cores. The
+     * interpreter runs long enough to repay that. ASM is named as it is shaded, since any other copy is the user's.
+     */
+    private static final List<String> BRIEFLY_HOT = Stream.concat(
+                    Stream.of("bytecode", "ir", "specialize", "pass", "lower", "emit")
+                            .map(name -> "io.warpfuse.compiler." + name),
+                    Stream.of("io.warpfuse.shaded.asm"))
+            .toList();
+
+    private static final AtomicBoolean DIRECTED = new AtomicBoolean();
+
     private WarmUp() {}
 
     /** Returns at once. Where the disk cache has entries, only the code that reads them is loaded. */
     public static void start(Optional<Path> cacheFolder) {
         CompileThread.execute(() -> {
+            if (!DIRECTED.getAndSet(true)) spareTheJit();
             try {
                 run(cacheFolder);
             } catch (IOException | RuntimeException | LinkageError e) {
                 LoggerFactory.getLogger(WarmUp.class).debug("The first UDF will meet this too", e);
             }
         });
+    }
+
+    private static void spareTheJit() {
+        try {
+            JitDirectives.neverOptimize(BRIEFLY_HOT, Path.of(System.getProperty("java.io.tmpdir")));
+        } catch (IOException | JMException | RuntimeException | LinkageError e) {
+            LoggerFactory.getLogger(WarmUp.class).debug("HotSpot will optimize the compiler too", e);
+        }
     }
 
     /** Returns whether it made a program. No native compiler runs, and nothing is stored. */

@@ -1,0 +1,39 @@
+package io.warpfuse.compiler.model.hotspot;
+
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import javax.management.JMException;
+import javax.management.ObjectName;
+
+/** Gives HotSpot's compilers directives, as {@code jcmd} does. They last as long as the JVM. */
+public final class JitDirectives {
+    private JitDirectives() {}
+
+    /** Has the methods of these packages, and of those within them, compiled by the quick compiler alone. */
+    public static void neverOptimize(List<String> packages, Path scratchFolder) throws IOException, JMException {
+        String patterns = packages.stream()
+                .map(name -> '"' + name.replace('.', '/') + "/*.*\"")
+                .collect(Collectors.joining(", "));
+        // The command takes nothing but a file.
+        Path file = Files.createTempFile(scratchFolder, "warpfuse-", ".json");
+        try {
+            Files.writeString(file, "[{match: [" + patterns + "], c2: {Exclude: true}}]");
+            command("compilerDirectivesAdd", '"' + file.toString() + '"');
+        } finally {
+            Files.delete(file);
+        }
+    }
+
+    private static void command(String name, String argument) throws JMException {
+        ManagementFactory.getPlatformMBeanServer()
+                .invoke(
+                        new ObjectName("com.sun.management:type=DiagnosticCommand"),
+                        name,
+                        new Object[] {new String[] {argument}},
+                        new String[] {String[].class.getName()});
+    }
+}
