@@ -27,6 +27,7 @@ public class BuiltInCases implements Case.Suite {
                 select("built-in/pattern-from-a-column", "regexp_replace(stamp, concat('[0-', id % 4, ']+'), '')"),
                 select("built-in/timestamps", "date_format(to_timestamp(stamp, 'yyyy/MM/dd HH:mm'), 'EEE d MMM, h a')"),
                 select("built-in/from-json", "from_json(json, 'n int, tags array<string>')"),
+                Case.accelerated("built-in/from-json-among-rows-on-the-jvm", BuiltInCases::parsedThenCompared),
                 select("built-in/reused-buffers", "to_json(named_struct('text', text, 'id', id))"),
                 select("built-in/bad-utf-8", "levenshtein(string(concat(binary(text), X'FF61')), 'late box')"),
                 Case.accelerated("built-in/udf-in-a-lambda", spark -> {
@@ -52,6 +53,19 @@ public class BuiltInCases implements Case.Suite {
 
     private static Case select(String name, String expression) {
         return Case.accelerated(name, spark -> logs(spark).selectExpr("id", expression + " out"));
+    }
+
+    /** Equal values must be equal, and kept ones stay whole, whether a kernel or Spark parsed them. */
+    private static Dataset<Row> parsedThenCompared(SparkSession spark) {
+        String parsed = "from_json(concat('{\"tags\":[\"', id % 7, '\"]', if(id % 499 = 0, ',\"x\":[[1e3]]', ''), '}'),"
+                + " 'n int, tags array<string>')";
+        return logs(spark)
+                .selectExpr(
+                        "max(" + parsed + ")",
+                        "sum(hash(" + parsed + "))",
+                        "size(collect_set(" + parsed + "))",
+                        "size(collect_set(array(" + parsed + ")))",
+                        "first(" + parsed + ")");
     }
 
     private static Dataset<Row> logs(SparkSession spark) {

@@ -30,6 +30,8 @@ record CostlyFunctions(Dice dice, boolean mayThrow, Supplier<String> text) {
                         () -> "regexp_replace(%s, concat('[0-', pmod(id, 3), ']'), %s)"
                                 .formatted(argument, replacement()))
                 .or(1, () -> "md5(%s)".formatted(argument))
+                // Spark fuses no operator that has it, and interprets its argument.
+                .or(3, () -> "from_json(concat('{\"a\":\"', %s, '\"}'), 'a string').a".formatted(argument))
                 .make();
     }
 

@@ -73,7 +73,7 @@ public class BuiltInResult extends TicketedCall {
         return this instanceof NullIntolerance;
     }
 
-    final void openForEval() {
+    private void openForEval() {
         if (!site.isOpen()) site.open(Recipe.of(template, false));
     }
 
@@ -99,8 +99,20 @@ public class BuiltInResult extends TicketedCall {
                 name -> name + " = " + shared + ".open(" + recipe + ");",
                 true,
                 true);
+        return kernelOr(noting(variable), variable, context, result);
+    }
+
+    /** Spark generates such an operator's code in the task, mostly before it asks for a row. */
+    final ExprCode kernelOrEval(CodegenContext context, ExprCode result) {
+        openForEval();
+        String shared = context.addReferenceObj("site", site, BuiltInSite.class.getName());
+        return kernelOr(interpreted, shared, context, result);
+    }
+
+    /** @param variable the open site, in Java */
+    private ExprCode kernelOr(Expression onJvm, String variable, CodegenContext context, ExprCode result) {
         ExprCode ticketCode = ticket().genCode(context);
-        ExprCode own = noting(variable).genCode(context);
+        ExprCode own = onJvm.genCode(context);
         String tryKernel = """
                 boolean %1$s = false;
                 %3$s %2$s = %4$s;
@@ -136,11 +148,9 @@ public class BuiltInResult extends TicketedCall {
             super(ticket, call, original, function);
         }
 
-        /** Spark generates such an operator's code in the task, mostly before it asks for a row. */
         @Override
         public final ExprCode doGenCode(CodegenContext context, ExprCode result) {
-            openForEval();
-            return CodegenFallback.super.doGenCode(context, result);
+            return kernelOrEval(context, result);
         }
     }
 
