@@ -3,6 +3,7 @@ package io.warpfuse.spark.node;
 import io.warpfuse.spark.input.vector.VectorColumns;
 import io.warpfuse.spark.task.NodeState;
 import io.warpfuse.spark.task.spec.NodeSpec;
+import java.util.List;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import scala.collection.AbstractIterator;
 import scala.collection.Iterator;
@@ -11,9 +12,11 @@ import scala.collection.Iterator;
 final class TicketedBatches extends AbstractIterator<ColumnarBatch> {
     private final GatheredBatches source;
     private final int width;
+    private final List<Integer> unloaded;
     private final NodeState node;
 
-    TicketedBatches(Iterator<ColumnarBatch> source, int width, NodeSpec spec) {
+    TicketedBatches(Iterator<ColumnarBatch> source, int width, List<Integer> unloaded, NodeSpec spec) {
+        this.unloaded = unloaded;
         this.width = width;
         this.node = new NodeState(spec);
         this.source = new GatheredBatches(source, width, spec, node);
@@ -38,7 +41,7 @@ final class TicketedBatches extends AbstractIterator<ColumnarBatch> {
             source.readNext();
         }
         node.finish();
-        TicketedBatch all = new TicketedBatch(batch, width, number);
+        TicketedBatch all = new TicketedBatch(batch, width, unloaded, number);
         return node.dropRejectedRows().map(all::only).orElse(all);
     }
 }

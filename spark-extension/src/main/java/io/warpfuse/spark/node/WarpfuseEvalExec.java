@@ -6,6 +6,7 @@ import io.warpfuse.spark.driver.Application;
 import io.warpfuse.spark.glue.UdfAdapter;
 import io.warpfuse.spark.input.vector.GatheredVectors;
 import io.warpfuse.spark.report.NodeMetrics;
+import io.warpfuse.spark.result.LateLoad;
 import io.warpfuse.spark.shim.JavaCodegen;
 import io.warpfuse.spark.shim.JavaPlanNode;
 import io.warpfuse.spark.shim.Scala;
@@ -19,7 +20,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.apache.spark.SparkContext;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -55,6 +55,10 @@ public final class WarpfuseEvalExec extends JavaPlanNode implements JavaCodegen 
     private final Settings settings;
     private final Precautions precautions;
     private final List<UdfAdapter> adapters;
+
+    /** The positions of the columns that it passes on for a {@link LateLoad}. */
+    private final List<Integer> unloaded;
+
     private transient @Nullable CodegenSupport parent;
 
     /** @param calls {@link AheadCall}s, each after those whose results it takes, and each with its adapter; then any {@link AheadTree}s */
@@ -65,7 +69,19 @@ public final class WarpfuseEvalExec extends JavaPlanNode implements JavaCodegen 
             List<Expression> calls,
             Attribute ticket,
             SparkPlan child) {
-        super(List.of(settings, precautions, adapters), calls, ticket, child);
+        this(settings, precautions, adapters, List.of(), calls, ticket, child);
+    }
+
+    private WarpfuseEvalExec(
+            Settings settings,
+            Precautions precautions,
+            List<UdfAdapter> adapters,
+            List<Integer> unloaded,
+            List<Expression> calls,
+            Attribute ticket,
+            SparkPlan child) {
+        super(List.of(settings, precautions, adapters, unloaded), calls, ticket, child);
+        this.unloaded = List.copyOf(unloaded);
         this.settings = settings;
         this.precautions = precautions;
         this.adapters = List.copyOf(adapters);
@@ -89,7 +105,7 @@ public final class WarpfuseEvalExec extends JavaPlanNode implements JavaCodegen 
     public RDD<ColumnarBatch> doExecuteColumnar() {
         return child().executeColumnar()
                 .mapPartitions(
-                        new OverBatches(spec(BATCH_OVERHEAD), child().output().size()),
+                        new OverBatches(spec(BATCH_OVERHEAD), child().output().size(), unloaded),
                         true,
                         ClassTag.apply(ColumnarBatch.class));
     }
@@ -102,11 +118,11 @@ public final class WarpfuseEvalExec extends JavaPlanNode implements JavaCodegen 
         }
     }
 
-    private record OverBatches(NodeSpec spec, int width)
+    private record OverBatches(NodeSpec spec, int width, List<Integer> unloaded)
             implements Function1<Iterator<ColumnarBatch>, Iterator<ColumnarBatch>>, Serializable {
         @Override
         public Iterator<ColumnarBatch> apply(Iterator<ColumnarBatch> batches) {
-            return new TicketedBatches(batches, width, spec);
+            return new TicketedBatches(batches, width, unloaded, spec);
         }
     }
 
@@ -161,7 +177,13 @@ public final class WarpfuseEvalExec extends JavaPlanNode implements JavaCodegen 
 
     /** The same node, in a stage that also runs user code of which it does not hear. */
     public SparkPlan amongUnknownCode() {
-        return new WarpfuseEvalExec(settings, precautions.withUnknownCode(), adapters, computed(), appended(), child());
+        return new WarpfuseEvalExec(
+                settings, precautions.withUnknownCode(), adapters, unloaded, computed(), appended(), child());
+    }
+
+    /** The same node, which must be columnar, with the columns at these positions left for a {@link LateLoad}. */
+    public SparkPlan notLoading(List<Integer> columns) {
+        return new WarpfuseEvalExec(settings, precautions, adapters, columns, computed(), appended(), child());
     }
 
     /** For each call, what recognizes it in a later query. */
@@ -207,7 +229,14 @@ public final class WarpfuseEvalExec extends JavaPlanNode implements JavaCodegen 
 
     @Override
     protected SparkPlan copy(List<Expression> calls, Attribute ticket, SparkPlan child) {
-        return new WarpfuseEvalExec(settings, precautions, adapters, calls, ticket, child);
+        return new WarpfuseEvalExec(settings, precautions, adapters, unloaded, calls, ticket, child);
+    }
+
+    @Override
+    protected List<Attribute> passedOn(List<Attribute> input) {
+        List<Attribute> columns = new ArrayList<>(input);
+        for (int index : unloaded) columns.set(index, LateLoad.unloaded(input.get(index)));
+        return columns;
     }
 
     @Override
@@ -219,8 +248,10 @@ public final class WarpfuseEvalExec extends JavaPlanNode implements JavaCodegen 
     protected List<String> vectorClasses(List<String> ofChild) {
         if (precautions.rejection() != null)
             return Collections.nCopies(ofChild.size() + 1, ColumnVector.class.getName());
-        return Stream.concat(
-                        ofChild.stream().map(GatheredVectors::commonClass), Stream.of(TicketVector.class.getName()))
-                .toList();
+        List<String> classes = new ArrayList<>(ofChild);
+        classes.replaceAll(GatheredVectors::commonClass);
+        for (int index : unloaded) classes.set(index, UnloadedVector.class.getName());
+        classes.add(TicketVector.class.getName());
+        return classes;
     }
 }

@@ -17,6 +17,7 @@ import io.warpfuse.spark.plan.operator.TaskStage;
 import io.warpfuse.spark.plan.placement.Candidates;
 import io.warpfuse.spark.plan.placement.Chain;
 import io.warpfuse.spark.plan.placement.DenyList;
+import io.warpfuse.spark.plan.placement.LateLoads;
 import io.warpfuse.spark.plan.placement.Placement;
 import io.warpfuse.spark.plan.safety.Neighbours;
 import io.warpfuse.spark.plan.safety.NullTests;
@@ -89,17 +90,19 @@ final class StageRewriter {
                     SharedDecimals.exposedFunctions(rewritten), Reason.of(PlanReason.EXPOSED_DECIMALS));
             if (!excludedMore) {
                 rewritten.plainUses().stream().map(this::whyOnJvm).distinct().forEach(listener);
-                return UnknownCode.runsIn(rewritten) ? warnNodes(rewritten.root(), true) : rewritten.root();
+                return finish(rewritten.root(), true, UnknownCode.runsIn(rewritten));
             }
         }
     }
 
-    private static SparkPlan warnNodes(SparkPlan node, boolean isRoot) {
+    private SparkPlan finish(SparkPlan node, boolean isRoot, boolean hasUnknownCode) {
         if (node instanceof Exchange && !isRoot) {
             return node;
         }
-        SparkPlan updated = Trees.mapChildren(node, child -> warnNodes(child, false));
-        return updated instanceof WarpfuseEvalExec ours ? ours.amongUnknownCode() : updated;
+        SparkPlan updated = Trees.mapChildren(node, child -> finish(child, false, hasUnknownCode));
+        return hasUnknownCode && updated instanceof WarpfuseEvalExec ours
+                ? ours.amongUnknownCode()
+                : LateLoads.under(updated, codegen);
     }
 
     /** With no kernel to gain, Spark's object operators are the faster way. */

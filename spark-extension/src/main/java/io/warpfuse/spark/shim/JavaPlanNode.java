@@ -1,5 +1,6 @@
 package io.warpfuse.spark.shim;
 
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +39,9 @@ public abstract class JavaPlanNode extends JavaUnaryNode {
 
     protected abstract Map<String, SQLMetric> createMetrics(SparkContext context);
 
+    /** Its child's columns as they come out. */
+    protected abstract List<Attribute> passedOn(List<Attribute> input);
+
     /** The names of its vectors' classes, given those of its child's. */
     protected abstract List<String> vectorClasses(List<String> ofChild);
 
@@ -51,7 +55,7 @@ public abstract class JavaPlanNode extends JavaUnaryNode {
 
     @Override
     public final Seq<Attribute> output() {
-        List<Attribute> output = Scala.list(child().output());
+        List<Attribute> output = new ArrayList<>(passedOn(Trees.output(child())));
         output.add(appended);
         return Scala.seq(output);
     }
