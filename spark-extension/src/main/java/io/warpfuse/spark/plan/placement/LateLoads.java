@@ -59,10 +59,7 @@ public final class LateLoads {
         if (!(column.dataType() instanceof StringType)) return false;
         List<SparkPlan> below = chain.operators().subList(0, chain.operators().size() - 1);
         List<Expression> trees = Trees.expressions(chain.top());
-        return Trees.output(chain.source()).stream()
-                                .filter(column::semanticEquals)
-                                .count()
-                        == 1
+        return uses(Trees.output(chain.source()), column, true) == 1
                 && below.stream().allMatch(operator -> onlyPassesOn(operator, column))
                 && uses(trees, column, true) == 1
                 && uses(trees, column, false) == 0;
@@ -74,7 +71,7 @@ public final class LateLoads {
                         || !tree.references().contains(column));
     }
 
-    private static int uses(List<Expression> trees, Attribute column, boolean inCallsToo) {
+    private static int uses(List<? extends Expression> trees, Attribute column, boolean inCallsToo) {
         int count = 0;
         for (Expression tree : trees) {
             if (tree instanceof Attribute other && other.exprId().equals(column.exprId())) count++;
