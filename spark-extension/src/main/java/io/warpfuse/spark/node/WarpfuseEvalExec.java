@@ -233,10 +233,8 @@ public final class WarpfuseEvalExec extends JavaPlanNode implements JavaCodegen 
     }
 
     @Override
-    protected List<Attribute> passedOn(List<Attribute> input) {
-        List<Attribute> columns = new ArrayList<>(input);
-        for (int index : unloaded) columns.set(index, LateLoad.unloaded(input.get(index)));
-        return columns;
+    protected void retype(List<Attribute> columns) {
+        for (int index : unloaded) columns.set(index, LateLoad.unloaded(columns.get(index)));
     }
 
     @Override

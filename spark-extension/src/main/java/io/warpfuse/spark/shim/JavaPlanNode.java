@@ -1,6 +1,5 @@
 package io.warpfuse.spark.shim;
 
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -39,8 +38,8 @@ public abstract class JavaPlanNode extends JavaUnaryNode {
 
     protected abstract Map<String, SQLMetric> createMetrics(SparkContext context);
 
-    /** Its child's columns as they come out. */
-    protected abstract List<Attribute> passedOn(List<Attribute> input);
+    /** Replaces those of its child's columns that come out with another type. */
+    protected abstract void retype(List<Attribute> columns);
 
     /** The names of its vectors' classes, given those of its child's. */
     protected abstract List<String> vectorClasses(List<String> ofChild);
@@ -55,7 +54,8 @@ public abstract class JavaPlanNode extends JavaUnaryNode {
 
     @Override
     public final Seq<Attribute> output() {
-        List<Attribute> output = new ArrayList<>(passedOn(Trees.output(child())));
+        List<Attribute> output = Trees.output(child());
+        retype(output);
         output.add(appended);
         return Scala.seq(output);
     }

@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongUnaryOperator;
-import java.util.stream.Stream;
 import javax.management.JMException;
 import org.slf4j.LoggerFactory;
 
@@ -23,11 +22,14 @@ public final class WarmUp {
      * HotSpot would spend several times longer optimizing these than a build spends in them, on the tasks' cores. The
      * interpreter runs long enough to repay that. ASM is named as it is shaded, since any other copy is the user's.
      */
-    private static final List<String> BRIEFLY_HOT = Stream.concat(
-                    Stream.of("bytecode", "ir", "specialize", "pass", "lower", "emit")
-                            .map(name -> "io.warpfuse.compiler." + name),
-                    Stream.of("io.warpfuse.shaded.asm"))
-            .toList();
+    private static final List<String> BRIEFLY_HOT = List.of(
+            "io.warpfuse.compiler.bytecode",
+            "io.warpfuse.compiler.ir",
+            "io.warpfuse.compiler.specialize",
+            "io.warpfuse.compiler.pass",
+            "io.warpfuse.compiler.lower",
+            "io.warpfuse.compiler.emit",
+            "io.warpfuse.shaded.asm");
 
     private static final AtomicBoolean DIRECTED = new AtomicBoolean();
 

@@ -22,18 +22,14 @@ public final class JitDirectives {
         Path file = Files.createTempFile(scratchFolder, "warpfuse-", ".json");
         try {
             Files.writeString(file, "[{match: [" + patterns + "], c2: {Exclude: true}}]");
-            command("compilerDirectivesAdd", '"' + file.toString() + '"');
+            ManagementFactory.getPlatformMBeanServer()
+                    .invoke(
+                            new ObjectName("com.sun.management:type=DiagnosticCommand"),
+                            "compilerDirectivesAdd",
+                            new Object[] {new String[] {'"' + file.toString() + '"'}},
+                            new String[] {String[].class.getName()});
         } finally {
             Files.delete(file);
         }
-    }
-
-    private static void command(String name, String argument) throws JMException {
-        ManagementFactory.getPlatformMBeanServer()
-                .invoke(
-                        new ObjectName("com.sun.management:type=DiagnosticCommand"),
-                        name,
-                        new Object[] {new String[] {argument}},
-                        new String[] {String[].class.getName()});
     }
 }
